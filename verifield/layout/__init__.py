@@ -1,0 +1,1 @@
+"""Reading order, label-value fields and tables, from the geometry of a page's blocks alone."""
