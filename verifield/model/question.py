@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from verifield.model.base import Record, digest
-from verifield.model.geometry import Polygon
+from verifield.model.geometry import Point, Polygon
 from verifield.model.job import Failure, Usage
 
 
@@ -23,6 +23,18 @@ class Picture(Record):
     height: float
     text_angle: float = 0.0
     crops: list[Crop] = Field(default_factory=list)
+
+    @property
+    def quarter_turns(self) -> int:
+        """How often the page is turned anticlockwise before the model sees it."""
+        return round(self.text_angle / 90) % 4
+
+    def as_shown(self, point: Point) -> Point:
+        """Where a point lies on the turned page, as shares of its width and height."""
+        x, y = point[0] / self.width, point[1] / self.height
+        for _ in range(self.quarter_turns):
+            x, y = y, 1 - x
+        return x, y
 
 
 class Question(Record):

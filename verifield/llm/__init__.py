@@ -1,0 +1,1 @@
+"""The one chat client: requests, retries, the deadline and cost."""
