@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 import structlog
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential, wait_random
 
 from verifield.llm import replies, transport
 from verifield.llm.completion import Completion
@@ -18,7 +18,7 @@ from verifield.model.job import Usage
 from verifield.model.question import Answer, Question
 from verifield.settings.llm import LlmSettings
 
-BACKOFF = wait_exponential_jitter(0.5, max=20, jitter=0.5)
+BACKOFF = wait_exponential(multiplier=0.5, max=20) + wait_random(0, 0.5)
 THROTTLE_SECONDS = 1.0
 """How long all callers pause after a 429 that names no time."""
 

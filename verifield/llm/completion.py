@@ -1,7 +1,6 @@
 """Reads a chat completion, trusting no member to be there or to have its documented type."""
 
 import json
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,12 +66,12 @@ def members(value: Any) -> dict[str, Any]:
 
 
 def amount(value: Any) -> float | None:
-    """A finite number from zero up, or None."""
+    """A count, a cost or a time. None for anything negative, absurd or not a number."""
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
         return None
-    return number if math.isfinite(number) and number >= 0 else None
+    return number if 0 <= number < 1e15 else None
 
 
 def _text(value: Any) -> str:

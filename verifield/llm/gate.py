@@ -23,6 +23,7 @@ class Gate(Protocol):
         """Holds a place for one HTTP attempt, which ends within `timeout` seconds of this call.
 
         It may wait that long, or raise `Outage` at once. `ask` passes that on and doesn't retry.
+        Leaving must not raise, or an answer that is paid for would be lost.
         """
 
     def back_off(self, seconds: float) -> None:

@@ -76,7 +76,8 @@ def _with_margin(quad: Quads) -> Quads:
     angle = np.arctan2(quad[1, 1] - quad[0, 1], quad[1, 0] - quad[0, 0])
     along = np.array([np.cos(angle), np.sin(angle)]) * (length / 2 + height * _MARGIN_ALONG)
     across = np.array([-np.sin(angle), np.cos(angle)]) * (height / 2 + height * _MARGIN_ACROSS)
-    return np.array(quad.mean(axis=0) + [-along - across, along - across, along + across, across - along], np.float32)
+    corners = np.array([-along - across, along - across, along + across, across - along])
+    return np.asarray(quad.mean(axis=0) + corners, np.float32)
 
 
 def _bounded(image: Image) -> Image:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import httpx
@@ -14,9 +15,15 @@ from verifield.model.question import Question
 from verifield.settings.llm import LlmSettings, is_openrouter
 
 _MORE_ROOM = 4096
-_UNKNOWN_FIELD = re.compile(r"unexpected|unknown|unrecogni[sz]ed|extra|not (permitted|allowed)", re.IGNORECASE)
+_OPENROUTER_FIELDS = {"provider", "reasoning"}
+_NAMES_PROVIDER = re.compile(r"""(['"`]|: |, )provider\b""")
+_UNKNOWN_FIELD = re.compile(
+    r"unexpected|unknown|unsupported|unrecogni[sz]ed|extra|not (permitted|allowed)", re.IGNORECASE
+)
 _NAMES_FIELD = {
-    "response_format": re.compile(r"response.format|json.schema|json mode|structured.output|grammar", re.IGNORECASE),
+    "response_format": re.compile(
+        r"response.format|json.schema|json mode|structured.output|grammar|requested parameters", re.IGNORECASE
+    ),
     "reasoning": re.compile(r"\breasoning\b", re.IGNORECASE),
     "max_tokens": re.compile(r"max_completion_tokens.{0,3} instead"),
     "temperature": re.compile(r"\btemperature\b", re.IGNORECASE),
@@ -39,7 +46,7 @@ class ChatRequest:
         if self._surely_openrouter:
             self._left_out.discard("provider")
         elif settings.llm_dialect == "openai" or not on_loopback:
-            self._left_out |= {"provider", "reasoning"}
+            self._left_out |= _OPENROUTER_FIELDS
         self._left_out_at_first = frozenset(self._left_out)
 
     def body(self) -> dict[str, Any]:
@@ -58,11 +65,11 @@ class ChatRequest:
 
     def give_way(self, fault: Fault) -> bool:
         """Leaves out what the server objects to. False if nothing is left that might help."""
-        fields = self._objected_to(fault) - self._left_out
-        if not fields and fault.is_unexplained:
-            fields = {"response_format"} - self._left_out
-        self._left_out |= fields
-        return bool(fields)
+        for fields in self._objections(fault) if fault.may_blame_a_field else ():
+            if fields - self._left_out:
+                self._left_out |= fields
+                return True
+        return False
 
     def make_room(self) -> bool:
         """Allows a longer reply, once: reasoning that can't be switched off uses up the same tokens."""
@@ -74,15 +81,15 @@ class ChatRequest:
         if learned := self._left_out - self._left_out_at_first:
             _left_out[self._server] = _left_out.get(self._server, frozenset()) | learned
 
-    def _objected_to(self, fault: Fault) -> set[str]:
-        if not fault.may_blame_a_field:
-            return set()
-        fields = {name for name, pattern in _NAMES_FIELD.items() if pattern.search(fault.words)}
+    def _objections(self, fault: Fault) -> Iterator[set[str]]:
+        """Likeliest first. They go one at a time, since a complaint may also list fields that are fine."""
         # OpenRouter's own errors speak of providers too. Only a server that doesn't know the field loses it.
-        unknown = _UNKNOWN_FIELD.search(fault.words) and re.search(r"""(['"`]|: |, )provider\b""", fault.words)
+        unknown = _UNKNOWN_FIELD.search(fault.words) and _NAMES_PROVIDER.search(fault.words)
         if unknown and not self._surely_openrouter and not fault.metadata:
-            fields |= {"provider", "reasoning"}
-        return fields
+            yield _OPENROUTER_FIELDS
+        yield from ({name} for name, pattern in _NAMES_FIELD.items() if pattern.search(fault.words))
+        if fault.is_unexplained:
+            yield {"response_format"}
 
 
 def _endpoint(base: str) -> httpx.URL:

@@ -78,3 +78,7 @@ class Consultation:
         else:
             self.replies[question_id] = reply
         return reply
+
+    def failures(self) -> list[Failure]:
+        """Why questions went unanswered, each cause once."""
+        return list({reply.code: reply for reply in self.replies.values() if isinstance(reply, Failure)}.values())

@@ -11,7 +11,7 @@ from verifield.verify.labels import labels_of, upright_box
 
 MAX_BLOCKS = 160
 MAX_SHEET_LENGTH = 1200
-"""All crops and their tags laid end to end, in line heights: 160 amounts, or about 30 lines as wide as a page."""
+"""All crops and their tags laid end to end, in line heights: 160 amounts, or 27 lines as wide as a page."""
 _TAG_LENGTH = 3
 _LONGEST_CROP = 40
 

@@ -37,11 +37,12 @@ def _aligned_edges(words: list[Word], spans: list[Span], text: str) -> list[floa
     for word, (start, end) in zip(words, spans, strict=True):
         old_edges += [*_steps(start, end, len(word.text)), end]
     edges = []
-    for _, old_start, old_end, start, end in Levenshtein.opcodes(" ".join(word.text for word in words), text):
-        if end - start == old_end - old_start:
-            edges += old_edges[old_start:old_end]
+    for edit in Levenshtein.opcodes(" ".join(word.text for word in words), text):
+        count = edit.dest_end - edit.dest_start
+        if count == edit.src_end - edit.src_start:
+            edges += old_edges[edit.src_start : edit.src_end]
         else:
-            edges += _steps(old_edges[old_start], old_edges[old_end], end - start)
+            edges += _steps(old_edges[edit.src_start], old_edges[edit.src_end], count)
     return [old_edges[0], *edges[1:], old_edges[-1]]
 
 
