@@ -1,5 +1,8 @@
 """The ways in which work goes wrong. Messages give the cause and the remedy, never a document's text or a secret."""
 
+import traceback
+from pathlib import Path
+
 
 class VerifieldError(Exception):
     def __init__(self, code: str, message: str) -> None:
@@ -9,6 +12,13 @@ class VerifieldError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+    @staticmethod
+    def unexpected(error: BaseException) -> "VerifieldError":
+        """Says where a bug struck, but not the error's own words, which may quote the document."""
+        trail = traceback.extract_tb(error.__traceback__)[-3:]
+        places = " > ".join(f"{'/'.join(Path(step.filename).parts[-2:])}:{step.lineno}" for step in trail)
+        return VerifieldError("internal_error", f"A fault in Verifield: {type(error).__name__} at {places}. Report it.")
 
 
 class UsageError(VerifieldError):

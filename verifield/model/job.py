@@ -74,7 +74,7 @@ class Work(Record):
     stage: Stage
     page: int = 0
     subject: str = ""
-    """The store key of the prepared page to read, or the id of the question to ask."""
+    """A digest of the page to read or the question to ask. Work that shares it shouldn't run at the same time."""
     round: int = 0
 
     @property
@@ -90,7 +90,8 @@ class Outcome(Record):
     key: str | None = None
     """Where the output is stored."""
     page_count: int = 0
-    needs_ocr: bool = False
+    to_read: str | None = None
+    """The subject of the reading that a prepared page needs."""
     questions: list[str] = Field(default_factory=list)
     result_key: str | None = None
     """Set once the job has ended, with a result or a stated failure."""

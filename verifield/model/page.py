@@ -75,6 +75,8 @@ class Page(Record):
     """Degrees, clockwise, by which the page's text is turned from upright."""
     image_key: str | None = None
     """Where the store keeps a picture of the whole page, as a viewer shows it."""
+    ocr_engine: str | None = None
+    """The engine that really read the page, if it needed OCR."""
     text_blocks: list[TextBlock]
     rules: list[Segment] = Field(default_factory=list, exclude=True)
     """Drawn lines, for finding tables. Not part of the stored result."""

@@ -28,6 +28,11 @@ def result(document_id: str, options_key: str, revision: int) -> str:
     return f"{revisions(document_id, options_key)}{revision:06}.json"
 
 
+def failure(document_id: str, job_id: str) -> str:
+    """Apart from the revisions, so that a wrong password or a missing model never hides a good result."""
+    return f"{document(document_id)}failures/{job_id}.json"
+
+
 def settled(document_id: str, options_key: str, recipe: str) -> str:
     """Points at the revision that a complete run with these settings gave."""
     return f"{document(document_id)}settled/{options_key}/{recipe}"

@@ -1,0 +1,3 @@
+from verifield.cli import main
+
+main()

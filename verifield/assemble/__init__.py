@@ -1,0 +1,1 @@
+"""From a document's pages and the models' answers to its result."""

@@ -1,0 +1,1 @@
+"""Runs jobs on one machine, with no server."""

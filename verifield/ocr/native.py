@@ -1,0 +1,82 @@
+"""The native engine: PP-OCRv6 with Verifield's own pre- and post-processing."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from verifield.model.base import digest
+from verifield.ocr.frames import BLANK, Frames
+from verifield.ocr.model_files import ModelFiles, find_model
+from verifield.ocr.pixels import Image, Quads
+from verifield.ocr.runtime import Runtime, Tensor
+from verifield.ocr.tensors import line_tensor, page_tensor
+from verifield.settings import Settings
+
+CORE_THRESHOLD = 0.3
+LINE_THRESHOLD = 0.5
+GROWTH = 1.5
+
+
+class NativeEngine:
+    name = "native"
+
+    def __init__(self, settings: Settings, threads: int = 1) -> None:
+        self.model = f"PP-OCRv6_{settings.model_size}"
+        self._settings = settings
+        self._threads = threads
+
+    def fingerprint(self) -> str:
+        return digest(self.name, self._runtime.name, self._detector.sha256, self._recognizer.sha256)
+
+    def detect(self, image: Image) -> Quads:
+        height, width = image.shape[:2]
+        return quads_from_map(self._runtime.text_map(page_tensor(image))[:height, :width])
+
+    def recognize(self, crops: Sequence[Image]) -> list[Frames]:
+        if not crops:
+            return []
+        tops = self._runtime.top_classes([line_tensor(crop) for crop in crops])
+        return [Frames(self._alphabet[classes], probabilities) for classes, probabilities in tops]
+
+    @cached_property
+    def _detector(self) -> ModelFiles:
+        return find_model(f"{self.model}_det", self._settings.models)
+
+    @cached_property
+    def _recognizer(self) -> ModelFiles:
+        return find_model(f"{self.model}_rec", self._settings.models)
+
+    @cached_property
+    def _alphabet(self) -> NDArray[np.uint32]:
+        characters = self._recognizer.description["PostProcess"]["character_dict"]
+        return np.array([BLANK, *(ord(str(character)[0]) for character in characters), ord(" ")], np.uint32)
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        files = self._detector, self._recognizer
+
+        from verifield.ocr.openvino_runtime import OpenVinoRuntime
+
+        return OpenVinoRuntime(*files, self._alphabet, self._settings.precision, self._threads)
+
+
+def quads_from_map(text_map: Tensor) -> Quads:
+    """The detector marks a shrunken core of each line; this grows each core back, as its training shrank it."""
+    cores = (text_map > CORE_THRESHOLD).view(np.uint8)
+    quads = []
+    for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        center, (width, height), angle = cv2.minAreaRect(outline)
+        if min(width, height) < 1 or cv2.contourArea(outline, oriented=True) > 0:  # the latter is a hole
+            continue
+        x, y, box_width, box_height = cv2.boundingRect(outline)
+        inside = np.zeros((box_height, box_width), np.uint8)
+        cv2.drawContours(inside, [outline], 0, (1,), cv2.FILLED, offset=(-x, -y))
+        if cv2.mean(text_map[y : y + box_height, x : x + box_width], inside)[0] < LINE_THRESHOLD:
+            continue
+        width, height = width + 0.5, height + 0.5
+        growth = GROWTH * width * height / (width + height)
+        quads.append(cv2.boxPoints((center, (width + growth, height + growth), angle)) + 0.5)
+    return np.array(quads, np.float32).reshape(-1, 4, 2)

@@ -1,0 +1,116 @@
+"""PP-OCR's two networks on OpenVINO, tuned for a CPU."""
+
+import platform
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import openvino as ov
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from verifield.model.base import digest
+from verifield.ocr import openvino_graphs as graphs
+from verifield.ocr.model_files import ModelFiles
+from verifield.ocr.runtime import Tensor, TopClasses
+
+FRAMES_AT_ONCE = 512
+
+
+class OpenVinoRuntime:
+    def __init__(
+        self, detector: ModelFiles, recognizer: ModelFiles, alphabet: NDArray[np.uint32], precision: str, threads: int
+    ) -> None:
+        self._detector, self._recognizer, self._threads = detector, recognizer, threads
+        self._shortlist = graphs.shortlist(alphabet)
+        self._core = ov.Core()
+        abilities = self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        fast_int8 = "INT8" in abilities and platform.machine().lower() in ("x86_64", "amd64")
+        self._int8 = precision == "int8" or (precision == "auto" and fast_int8)
+        self._floats = "bf16" if precision in ("auto", "bf16") and "BF16" in abilities else "f32"
+
+    @property
+    def name(self) -> str:
+        return f"openvino {graphs.VERSION} {self._floats}{' int8' * self._int8}"
+
+    def text_map(self, image: Tensor) -> Tensor:
+        text_map: Tensor = self._detect.infer([image[None]], share_inputs=True)[0][0, 0]
+        return text_map
+
+    def top_classes(self, lines: Sequence[Tensor]) -> list[TopClasses]:
+        encoded: dict[int, Tensor] = {}
+        self._encode.set_callback(lambda request, i: encoded.update({i: request.get_output_tensor().data[0].copy()}))
+        for index in sorted(range(len(lines)), key=lambda i: -lines[i].shape[-1]):
+            self._encode.start_async([lines[index][None]], index)
+        self._encode.wait_all()
+        features = [encoded[index] for index in range(len(lines))]
+        ends = np.cumsum([len(frames) for frames in features])[:-1]
+        classes, probabilities = self._classify(np.concatenate(features))
+        return list(zip(np.split(classes, ends), np.split(probabilities, ends), strict=True))
+
+    def _classify(self, features: Tensor) -> TopClasses:
+        """Scores a shortlist of the classes, and all of them only for frames where another may count."""
+        short_layer, whole_layer = self._output_layers
+        classes, probabilities, rivalry = _in_parts(short_layer, features)
+        classes = self._shortlist.classes[classes]
+        unsettled = np.flatnonzero(rivalry > graphs.RIVALRY_LIMIT)
+        if len(unsettled):
+            classes[unsettled], probabilities[unsettled] = _in_parts(whole_layer, features[unsettled])
+        return classes, probabilities
+
+    @cached_property
+    def _detect(self) -> Any:
+        model = self._prepared(self._detector, lambda model: graphs.detector(self._core, model, self._int8))
+        # Pages seldom share a size, so kernels kept for the last sizes would only grow the memory.
+        options = {"INFERENCE_NUM_THREADS": self._threads, "CPU_RUNTIME_CACHE_CAPACITY": 200}
+        return self._compile(model, self._floats, options).create_infer_request()
+
+    @cached_property
+    def _encode(self) -> Any:
+        encoder = graphs.encoder_part(self._recognizer_model)
+        options = {"INFERENCE_NUM_THREADS": self._threads, "NUM_STREAMS": self._threads}
+        return ov.AsyncInferQueue(self._compile(encoder, self._floats, options), self._threads)
+
+    @cached_property
+    def _output_layers(self) -> list[Any]:
+        layers = graphs.output_layers(self._recognizer_model, self._shortlist)
+        return [self._compile(layer, "f32", {"INFERENCE_NUM_THREADS": 1}).create_infer_request() for layer in layers]
+
+    @cached_property
+    def _recognizer_model(self) -> Any:
+        return self._prepared(self._recognizer, lambda model: graphs.recognizer(self._core, model, self._int8))
+
+    def _compile(self, model: Any, floats: str, options: dict[str, int]) -> Any:
+        # Pinned, every process would choose the same first core.
+        common = {"INFERENCE_PRECISION_HINT": floats, "ENABLE_CPU_PINNING": False}
+        return self._core.compile_model(model, "CPU", common | {name: str(value) for name, value in options.items()})
+
+    def _prepared(self, files: ModelFiles, prepare: Callable[[Any], Any]) -> Any:
+        """The network after `prepare`, which is slow, so its outcome is kept in the user's cache folder."""
+        name = digest(files.sha256, graphs.VERSION, self._int8, ov.get_version())[:24]
+        folder = user_cache_path("verifield", appauthor=False) / "networks" / name
+        with suppress(RuntimeError):
+            return self._core.read_model(folder / "model.xml")
+        try:
+            model = prepare(self._core.read_model(files.weights))
+        except RuntimeError as error:
+            raise files.damaged() from error
+        with suppress(OSError):  # a read-only home, or another process got there first
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+                ov.save_model(model, Path(scratch, name, "model.xml"), compress_to_fp16=False)
+                shutil.rmtree(folder, ignore_errors=True)
+                Path(scratch, name).rename(folder)
+        return model
+
+
+def _in_parts(layer: Any, features: Tensor) -> list[NDArray[Any]]:
+    """A few frames at a time, since each gives thousands of scores."""
+    starts = range(0, len(features), FRAMES_AT_ONCE)
+    parts = [layer.infer([features[start : start + FRAMES_AT_ONCE]]).to_tuple() for start in starts]
+    return [np.concatenate(output) for output in zip(*parts, strict=True)]

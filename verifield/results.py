@@ -1,0 +1,105 @@
+"""Results in the store: immutable, numbered revisions for each document and its options."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import verifield
+from verifield.model.base import digest
+from verifield.model.job import Job, Outcome, Usage
+from verifield.model.result import DocumentStatus, Result, Source
+from verifield.settings import Settings
+from verifield.settings.pages import PageSettings
+from verifield.store import Store, keys
+
+OF_THE_RUN = {"source", "revision", "job_id", "reference", "usage"}
+"""Results that differ only in these are equal."""
+
+_BEARING_ON_RESULTS = {
+    "high_confidence", "medium_confidence", "ocr_engine", "ocr_language", "ocr_runtime", "model_size", "precision",
+    "modal_engine", "llm_model", "structure_model",
+}  # fmt: skip
+
+
+def save_result(store: Store, job: Job, result: Result) -> str:
+    """Returns the key: of a new revision, or of the latest if that is equal."""
+    if result.status is DocumentStatus.FAILED:
+        store.save(key := keys.failure(job.document_id, job.id), result)
+        return key
+    while True:
+        latest = latest_revision(store, job.document_id, job.options.key)
+        key = keys.result(job.document_id, job.options.key, latest)
+        if latest and _essence(store.load(key, Result)) == _essence(result):
+            result.revision = latest
+            return key
+        result.revision = latest + 1
+        if store.create(key := keys.result(job.document_id, job.options.key, result.revision), result.to_bytes()):
+            return key
+
+
+def latest_revision(store: Store, document_id: str, options_key: str) -> int:
+    """0 if there is none."""
+    return max((int(Path(key).stem) for key in store.keys(keys.revisions(document_id, options_key))), default=0)
+
+
+def settle(store: Store, job: Job, settings: Settings, revision: int) -> None:
+    """Notes that all work for these settings is done, so that the next job can skip to the result."""
+    store.put(_settled_pointer(job, settings), b"%d" % revision)
+
+
+def settled_key(store: Store, job: Job, settings: Settings) -> str | None:
+    revision = int(store.get(_settled_pointer(job, settings)) or 0)
+    if revision and revision == latest_revision(store, job.document_id, job.options.key):
+        return keys.result(job.document_id, job.options.key, revision)
+    return None
+
+
+def delivered(store: Store, job: Job, result_key: str, usage: Usage) -> Result:
+    """The stored result as this job's caller gets it, with the name, reference and usage that are theirs."""
+    stamps = {"source": Source(name=job.name), "job_id": job.id, "reference": job.reference, "usage": usage}
+    return store.load(result_key, Result).model_copy(update=stamps)
+
+
+def total_usage(outcomes: Iterable[Outcome]) -> Usage:
+    return sum((outcome.usage for outcome in outcomes), Usage())
+
+
+def recorded_settings(settings: Settings) -> dict[str, Any]:
+    """Those that bear on a result. None of them is a secret or a path."""
+    return settings.model_dump(mode="json", include=_BEARING_ON_RESULTS) | {"llm_enabled": settings.llm_enabled}
+
+
+def password_mark(job: Job, settings: Settings) -> str | None:
+    password = settings.password_for(job.options)
+    return _stretched(password, job.document_id) if password else None
+
+
+@lru_cache(maxsize=64)
+def _stretched(password: str, salt: str) -> str:
+    """Slow to guess from, since keys show in listings and results."""
+    return hashlib.scrypt(password.encode(), salt=salt.encode(), n=2**12, r=8, p=1).hex()
+
+
+def _settled_pointer(job: Job, settings: Settings) -> str:
+    weights = sorted(settings.models.expanduser().glob("*/inference.onnx")) if settings.models else []
+    recipe = digest(
+        _code_mark(),
+        recorded_settings(settings),
+        settings.model_dump(include=set(PageSettings.model_fields)),
+        [(path.parent.name, path.stat().st_size, path.stat().st_mtime_ns) for path in weights],
+        password_mark(job, settings),
+    )
+    return keys.settled(job.document_id, job.options.key, recipe[:16])
+
+
+@cache
+def _code_mark() -> str:
+    """After any upgrade, results are assembled afresh from the stored pages and answers."""
+    root = Path(verifield.__file__).parent
+    return digest(*(path.read_bytes() for path in sorted(root.rglob("*")) if path.suffix in (".py", ".json", ".toml")))
+
+
+def _essence(result: Result) -> str:
+    return digest(result.__pydantic_serializer__.to_json(result, exclude=OF_THE_RUN))

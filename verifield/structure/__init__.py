@@ -1,0 +1,1 @@
+"""From rows of text to `data`: document types, schemas and arithmetic checks."""
