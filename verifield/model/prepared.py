@@ -1,6 +1,6 @@
 """A file and its pages after opening and rendering, before any OCR."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
@@ -24,6 +24,23 @@ class LayerLine:
     words: list[Word]
 
 
+SPECIMEN_HEIGHT = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Specimen:
+    """One glyph of a font, drawn alone and alike on whichever page it is used."""
+
+    text: str
+    """What the text layer claims that it shows."""
+    ink: bytes
+    """Compressed rows of coverage, SPECIMEN_HEIGHT of them."""
+    resembles: str = ""
+    """The character whose shape in the standard fonts is nearest, if any is near."""
+    among_digits: bool = False
+    """Whether the page uses it inside numbers rather than inside words."""
+
+
 @dataclass(slots=True)
 class UnprovenLine:
     """A line of the text layer whose font can't vouch that its glyphs show the characters claimed."""
@@ -32,6 +49,8 @@ class UnprovenLine:
     """Its index in the prepared page's `lines`."""
     text: str
     polygon: Polygon
+    specimens: list[int] = field(default_factory=list)
+    """Its doubtful glyphs, as indexes into the need's `specimens`."""
 
 
 class OcrNeed(Record):
@@ -42,6 +61,9 @@ class OcrNeed(Record):
     known: list[Polygon] = Field(default_factory=list)
     """Text that the layer accounts for, to be ignored where it reaches into a region."""
     unproven: list[UnprovenLine] = Field(default_factory=list)
+    specimens: list[Specimen] = Field(default_factory=list)
+    neighbours: list[Specimen] = Field(default_factory=list)
+    """A digit, a small letter and a capital of a standard font, to read the specimens between."""
 
 
 class PageRequest(Record):

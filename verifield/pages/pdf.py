@@ -1,47 +1,149 @@
-"""PDF files."""
+"""PDF files: opening them, noticing damage, and keeping the renderer's memory level."""
 
+import re
 from pathlib import Path
 
-import numpy as np
 import pymupdf
+from pymupdf import mupdf
 
 from verifield.model.errors import BadInput
-from verifield.model.geometry import Box
-from verifield.model.page import Notice, Word
-from verifield.model.prepared import LayerLine, OcrNeed, PreparedPage
-from verifield.pages.picture import RenderedPage, capped_size, check_pixels, encode
+from verifield.model.page import Notice
+from verifield.pages import pdf_page
+from verifield.pages.display import ITEM, Display
+from verifield.pages.fonts import Fonts
+from verifield.pages.picture import RenderedPage, check_pixels
 
 pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+
+MAX_GLYPHS = 300_000
+"""On one page. A dense one has 10,000."""
+MAX_CONTENT_BYTES = 100_000_000
+"""Of one page's drawing instructions, once unpacked."""
+_KEPT_BYTES = 40_000_000
+"""Of decoded images, before the renderer's cache is emptied. Emptying it after each page would reload every font."""
+_KEPT_PAGES = 100
+_KEPT_FONTS = 64
+
+_LOSS = re.compile(
+    r"premature end|truncated|zlib error|read error|corrupt|syntax error|unknown keyword|cannot find (?:xobject|page)"
+    r"|cannot (?:load|draw|decode|render) .*(?:image|xobject|jpx|jbig2)|(?:jpeg|jpx|jbig2\w*|fax\w*|lzw\w*) error"
+    r"|padding|content stream is not a stream|encountered syntax errors|ignoring error|too many",
+    re.IGNORECASE,
+)
+"""The renderer's messages that mean something wasn't drawn. Sound files cause many others."""
+_FAILURES = (mupdf.FzErrorBase, RuntimeError, ValueError)
+_AGAIN = "Download or export it again."
 
 
 class PdfFile:
     def __init__(self, path: Path, password: str | None, max_pixels: int) -> None:
-        self._max_pixels = max_pixels
-        try:
-            self._document = pymupdf.open(path, filetype="pdf")
-        except pymupdf.FileDataError:
-            raise BadInput("damaged_file", "The PDF is cut short or damaged. Download it again.") from None
-        if self._document.needs_pass and not self._document.authenticate(password or ""):
-            raise BadInput("password_required", "The PDF is locked. Give its password with --password.")
+        self._path, self._password, self._max_pixels = path, password, max_pixels
+        self._load()
         self.page_count: int = self._document.page_count
+        if not self.page_count:
+            raise BadInput("damaged_file", f"The PDF has no pages, so it may be cut short. {_AGAIN}")
+        self._refuse_stand_ins()
 
     def warnings(self) -> list[Notice]:
-        return []
+        with self._path.open("rb") as file:
+            file.seek(max(0, self._path.stat().st_size - 1_000_000))
+            tail = file.read()
+        _, end, after = tail.rpartition(b"%%EOF")
+        if re.search(rb"\d\s+obj\b", after) if end else self._document.is_repaired:
+            detail = "The PDF is cut short, so pages or later changes may be missing."
+        elif self._stated_pages > self.page_count:
+            detail = f"The PDF states {self._stated_pages} pages, but holds {self.page_count}."
+        else:
+            return []
+        return [Notice(code="damaged_file", detail=f"{detail} {_AGAIN}", needs_review=True)]
 
     def prepare(self, page_number: int) -> RenderedPage:
-        page = self._document[page_number - 1]
-        for image in page.get_images():
-            check_pixels(image[2], image[3], self._max_pixels, page_number)
-        width, height = page.rect.width, page.rect.height
-        groups: dict[tuple[int, int], list[Word]] = {}
-        for x0, y0, x1, y1, text, block, line, _ in page.get_text("words"):
-            groups.setdefault((block, line), []).append(Word(text, x0, y0, x1 - x0, y1 - y0))
-        lines = [
-            LayerLine(" ".join(w.text for w in words), Box.union(words).corners(), words) for words in groups.values()
-        ]
-        across, down = capped_size(width, height, (150 if lines else 200) / 72)
-        pixmap = page.get_pixmap(matrix=pymupdf.Matrix(across / width, down / height))
-        pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.h, pixmap.w, 3)
-        need = None if lines else OcrNeed()
-        prepared = PreparedPage(page_number=page_number, width=width, height=height, lines=lines, need=need)
-        return RenderedPage(prepared, *encode(pixels))
+        self._tidy_up()
+        pymupdf.TOOLS.mupdf_warnings()
+        try:
+            page = self._document[page_number - 1]
+            is_whole = self._has_all_content(page, page_number)
+            display = Display(page)
+            self._check_limits(display, page_number)
+            rendered = pdf_page.prepare(page, display, self._fonts, page_number)
+        except (mupdf.FzErrorBase, RuntimeError, IndexError):
+            raise BadInput("damaged_file", f"Page {page_number} of the PDF is missing or damaged. {_AGAIN}") from None
+        if _LOSS.search(pymupdf.TOOLS.mupdf_warnings()) or not is_whole:
+            detail = f"Page {page_number} is damaged, so part of it may be missing. {_AGAIN}"
+            rendered.page.warnings.append(Notice(code="damaged_page", detail=detail, needs_review=True))
+            # What is cached isn't reported again, and another page may use it.
+            self._pages_kept = _KEPT_PAGES
+        return rendered
+
+    def _load(self) -> None:
+        self._fonts, self._pages_kept, self._bytes_kept = Fonts(), 0, 0
+        pymupdf.TOOLS.store_shrink(100)
+        try:
+            self._document = pymupdf.open(self._path, filetype="pdf")
+            if self._document.needs_pass and not self._document.authenticate(self._password or ""):
+                if self._password:
+                    raise BadInput("wrong_password", "The password doesn't open this PDF. Check --password.")
+                raise BadInput("password_required", "The PDF is locked. Give its password with --password.")
+            self._stated_pages = self._root("Pages/Count").pdf_to_int()
+            # Counts the pages that are really there, and makes finding each one quick.
+            mupdf.pdf_load_page_tree(mupdf.pdf_specifics(self._document.this))
+        except _FAILURES as error:
+            if "encryption" in f"{error} {error.__cause__}":
+                message = "The PDF is locked with a certificate or a rights manager. Print it to a new PDF."
+                raise BadInput("unsupported_encryption", message) from None
+            raise BadInput("damaged_file", f"The PDF is cut short or damaged. {_AGAIN}") from None
+
+    def _root(self, path: str) -> mupdf.PdfObj:
+        return mupdf.pdf_dict_getp(mupdf.pdf_trailer(mupdf.pdf_specifics(self._document.this)), f"Root/{path}")
+
+    def _refuse_stand_ins(self) -> None:
+        """The pages of these files only ask for another viewer."""
+        is_dynamic = self._root("NeedsRendering").pdf_to_bool() or not self._root("AcroForm/Fields").pdf_array_len()
+        if (
+            is_dynamic
+            and not self._root("AcroForm/XFA").pdf_is_null()
+            and (self._root("NeedsRendering").pdf_to_bool() or self.page_count == 1)
+        ):
+            message = "The PDF is an XFA form, which only Adobe Reader can show. Print it to a new PDF from there."
+            raise BadInput("xfa_form", message)
+        if self._root("Collection").pdf_is_dict():
+            raise BadInput("pdf_portfolio", "The PDF is a portfolio of other files. Save those, and submit them.")
+
+    def _tidy_up(self) -> None:
+        if self._pages_kept >= _KEPT_PAGES:
+            self._load()  # the document holds on to every object that it has parsed
+        elif self._bytes_kept > _KEPT_BYTES or len(self._fonts) > _KEPT_FONTS:
+            self._fonts, self._bytes_kept = Fonts(), 0
+            pymupdf.TOOLS.store_shrink(100)
+        self._pages_kept += 1
+
+    def _has_all_content(self, page: pymupdf.Page, page_number: int) -> bool:
+        """The renderer shows a page whose objects are lost as a blank one, without a word."""
+        source = mupdf.pdf_page_from_fz_page(page.this).obj()
+        contents = source.pdf_dict_gets("Contents")
+        count = contents.pdf_array_len()
+        parts = [contents.pdf_array_get(index) for index in range(count)] if contents.pdf_is_array() else [contents]
+        size = 0
+        for part in parts:
+            if part.pdf_is_stream():
+                size += part.pdf_open_stream().fz_skip(MAX_CONTENT_BYTES + 1)
+            elif part.pdf_is_indirect():
+                return False
+            if size > MAX_CONTENT_BYTES:
+                raise _too_complex(page_number)
+        return bool(source.pdf_is_dict())
+
+    def _check_limits(self, display: Display, page_number: int) -> None:
+        if sum(len(run.items) for run in display.runs) > MAX_GLYPHS * ITEM.itemsize:
+            raise _too_complex(page_number)
+        for image in (placed.image for placed in display.images):
+            # JPEG 2000 is decoded whole, in four bytes a sample.
+            is_costly = mupdf.ll_fz_compressed_image_type(image) == mupdf.FZ_IMAGE_JPX
+            check_pixels(image.w, image.h, self._max_pixels // (image.n if is_costly else 1), page_number)
+            self._bytes_kept += image.w * image.h * image.n
+
+
+def _too_complex(page_number: int) -> BadInput:
+    message = f"Page {page_number} draws far more than any document does. Print it to a new PDF as an image."
+    return BadInput("page_too_complex", message)
