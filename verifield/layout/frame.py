@@ -44,9 +44,11 @@ class Frame:
             y -= self._slope_at(y) * (x - self._middle)
         return Box(x - width / 2, y - height / 2, width, height)
 
-    def is_sideways(self, polygon: Polygon) -> bool:
+    def is_askew(self, polygon: Polygon) -> bool:
+        """Whether it runs across the page's lines, as a stamp, a watermark or a note up the margin does."""
         (x0, y0), (x1, y1) = self._turn(polygon[0]), self._turn(polygon[1])
-        return abs(y1 - y0) > abs(x1 - x0)
+        is_line = math.dist(polygon[0], polygon[1]) > 2 * math.dist(polygon[0], polygon[3])
+        return is_line and abs(y1 - y0) > 0.2 * abs(x1 - x0)
 
     def _turn(self, point: Point) -> Point:
         return point[0] * self._cos + point[1] * self._sin, point[1] * self._cos - point[0] * self._sin

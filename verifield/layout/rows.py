@@ -11,7 +11,7 @@ from verifield.layout.baselines import group_by_baseline, typical_height
 from verifield.layout.frame import Frame
 from verifield.layout.text import PlacedWord, Row, Run
 from verifield.model.geometry import Box, Segment
-from verifield.model.page import Page, TextBlock
+from verifield.model.page import Page, TextBlock, Word
 
 _LEADER = re.compile(r"(?:[.·…_] ?){3,}[.·…_]|…{2,}")
 _WIDE_GAP = 1.45
@@ -61,7 +61,7 @@ class PageLayout:
             first = max(bisect_left(row.runs, run.x, key=lambda other: other.x) - 1, 0)
             near = row.runs[first : bisect_right(row.runs, run.right, key=lambda other: other.x)]
             best = max(near, key=run.overlap_x, default=None)
-            if best and run.overlap_x(best) > 0 and -best.overlap_y(run) <= reach:
+            if best and not best.words[0].askew and run.overlap_x(best) > 0 and -best.overlap_y(run) <= reach:
                 return best
         return None
 
@@ -70,11 +70,16 @@ def lay_out(page: Page) -> PageLayout:
     blocks = page.text_blocks
     frame = Frame([block.polygon for block in blocks], page.text_angle)
     boxes = [frame.box(block.polygon) for block in blocks]
+    askew = {index for index, block in enumerate(blocks) if frame.is_askew(block.polygon)}
+    level = [index for index in range(len(blocks)) if index not in askew]
+    lines = [[level[i] for i in line] for line in group_by_baseline([boxes[index] for index in level])]
+    lines += [[index] for index in sorted(askew)]
     rows: list[Row] = []
-    for line in group_by_baseline(boxes):
+    for line in sorted(lines, key=lambda line: sum(boxes[index].center[1] for index in line) / len(line)):
         runs: list[Run] = []
         for index in line:
-            own = list(_runs(blocks[index], _words(blocks[index], boxes[index], frame, page.page_number, len(rows))))
+            block, box = blocks[index], boxes[index]
+            own = list(_runs(block, _words(block, box, frame, page.page_number, len(rows), index in askew)))
             if runs and own and _one_phrase(runs[-1], own[0]):
                 own[0] = Run.joining([runs.pop(), own[0]])
             runs += own
@@ -84,13 +89,11 @@ def lay_out(page: Page) -> PageLayout:
     return PageLayout(page, rows, rules, typical_height(boxes))
 
 
-def _words(block: TextBlock, box: Box, frame: Frame, page_number: int, row: int) -> list[PlacedWord]:
-    if len(block.words) < 2:
-        page_box = block.words[0] if block.words else block
-        return [PlacedWord(block.text.strip(), box.x, box.y, box.width, box.height, block, page_box, page_number, row)]
-    if frame.is_sideways(block.polygon):
+def _words(block: TextBlock, box: Box, frame: Frame, page_number: int, row: int, askew: bool) -> list[PlacedWord]:
+    if askew or not block.words:
+        parts: list[Word | TextBlock] = [*block.words] or [block]
         return [
-            PlacedWord(w.text, box.x, box.y, box.width, box.height, block, w, page_number, row) for w in block.words
+            PlacedWord(p.text, box.x, box.y, box.width, box.height, block, p, page_number, row, askew) for p in parts
         ]
     (x0, y0), (x1, y1) = block.polygon[:2]
     angle = math.atan2(y1 - y0, x1 - x0)
@@ -99,7 +102,7 @@ def _words(block: TextBlock, box: Box, frame: Frame, page_number: int, row: int)
     for word in block.words:
         # A word's page box is the level box around its slanted one, so it is too wide by a share of the height.
         width = (word.width - box.height * sin) / cos if cos > sin else (word.height - box.height * cos) / sin
-        width = max(width, 0.01)
+        width = max(width, 0.01) if len(block.words) > 1 else min(max(width, box.width / 3), box.width)
         x = frame.point(word.center)[0] - width / 2
         words.append(PlacedWord(word.text, x, box.y, width, box.height, block, word, page_number, row))
     return words

@@ -20,6 +20,8 @@ class PlacedWord(Boxed):
     page_number: int
     row: int = 0
     """The index of its row on the page."""
+    askew: bool = False
+    """Whether it runs across the lines, like a stamp. Such a block is a row by itself, and its words share its box."""
 
     def part(self, start: int, end: int) -> "PlacedWord":
         """Some of its characters. The page box stays whole, so that it is sure to hold them."""
