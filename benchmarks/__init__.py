@@ -1,0 +1,1 @@
+"""Measurements of Verifield, and the documents that they run on."""

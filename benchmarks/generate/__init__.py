@@ -1,0 +1,11 @@
+"""Seeded bank statements with their right answers, born-digital or scanned.
+
+statement(LAYOUTS["de-giro"], seed=3, pages=2).scanned("fax").save(folder, "name")
+"""
+
+from benchmarks.generate.document import Document, statement
+from benchmarks.generate.layout import Column, Layout
+from benchmarks.generate.layouts import LAYOUTS, dense
+from benchmarks.generate.scan import QUALITIES
+
+__all__ = ["LAYOUTS", "QUALITIES", "Column", "Document", "Layout", "dense", "statement"]
