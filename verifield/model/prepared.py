@@ -51,6 +51,8 @@ class UnprovenLine:
     polygon: Polygon
     specimens: list[int] = field(default_factory=list)
     """Its doubtful glyphs, as indexes into the need's `specimens`."""
+    interrupted: bool = False
+    """Whether ink that isn't in the layer stands in one of its words, such as a pasted picture of a digit."""
 
 
 class OcrNeed(Record):

@@ -22,6 +22,8 @@ UNMAPPED = "\ufffd"
 PLAUSIBLE = 0.05
 """A claim stands if the recogniser gives it this chance."""
 SURE = 0.8
+MANY_LIES = 4
+"""A page with this many false glyphs had its layer guessed by an earlier OCR. Its other claims have to be SURE."""
 
 _ALIKE = ("-‐‑‒–—―−", "lI|", "'‘’`´′", '"“”″', ",‚", "·•∙", "µμ", "x×", "/⁄∕")
 _FIGURE_MARKS = ".,-+()$€£%/:"
@@ -34,8 +36,19 @@ def disprove(engine: Engine, image: Image, request: PageRequest) -> list[int]:
     """The ids of the request's unproven lines whose glyphs aren't what the layer claims."""
     need = request.need
     neighbours = tuple(need.neighbours)
-    false = {index for index, specimen in enumerate(need.specimens) if _is_false(engine, specimen, neighbours)}
-    return [line.id for line in need.unproven if not false.isdisjoint(line.specimens)]
+    false = {
+        index for index, specimen in enumerate(need.specimens) if _is_false(engine, specimen, neighbours, PLAUSIBLE)
+    }
+    if sum(need.specimens[index].text.isascii() for index in false) >= MANY_LIES:
+        false = {
+            index for index, specimen in enumerate(need.specimens) if _is_false(engine, specimen, neighbours, SURE)
+        }
+    return [line.id for line in need.unproven if line.interrupted or not false.isdisjoint(line.specimens)]
+
+
+def is_character(text: str) -> bool:
+    """Whether this is a letter, a digit or a mark of figures, which the recogniser can be relied on to know."""
+    return bool(text) and all(letter in string.ascii_letters + string.digits + _FIGURE_MARKS for letter in text)
 
 
 def same_looks(claim: str) -> tuple[str, ...]:
@@ -43,7 +56,7 @@ def same_looks(claim: str) -> tuple[str, ...]:
     return next((tuple(group) for group in _ALIKE if len(claim) == 1 and claim in group), (claim,))
 
 
-def _is_false(engine: Engine, specimen: Specimen, neighbours: tuple[Specimen, ...]) -> bool:
+def _is_false(engine: Engine, specimen: Specimen, neighbours: tuple[Specimen, ...], enough: float) -> bool:
     claim = specimen.text
     if claim == UNMAPPED:
         return True
@@ -59,12 +72,15 @@ def _is_false(engine: Engine, specimen: Specimen, neighbours: tuple[Specimen, ..
     for neighbour in settings:
         frames = _read(engine, specimen.ink, neighbour.ink)
         chance = sum(math.exp(frames.log_likelihood(neighbour.text + text + neighbour.text)) for text in spellings)
-        if chance >= PLAUSIBLE:
+        if chance >= enough:
             return False
         readings.append(_middle(frames, neighbour.text))
-    if (
-        plain.isascii() and plain.isalnum() and len(claim) == 1 and unicodedata.category(claim) in ("Lu", "Ll", "Nd")
-    ) or not spellings.isdisjoint(_FIGURE_MARKS):
+    # Raised digits, fractions and the like decompose into characters too, but are read unreliably.
+    if any(map(is_character, spellings - {plain})) or (
+        is_character(plain) and (claim == plain or claim.isalpha() and claim > "¿")
+    ):
+        return True
+    if claim.isascii() and (len(claim) > 1 or enough == SURE):
         return True
     return any(_contradicts(reading, specimen) for reading in readings if reading)
 

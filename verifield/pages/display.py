@@ -10,6 +10,7 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
+from verifield.model.geometry import Box
 from verifield.ocr.pixels import Image
 
 Matrix = tuple[float, float, float, float, float, float]
@@ -42,6 +43,11 @@ class PlacedImage:
         """Its width and height on the page, in points."""
         return math.hypot(*self.matrix[:2]), math.hypot(*self.matrix[2:4])
 
+    @property
+    def box(self) -> Box:
+        a, b, c, d, e, f = self.matrix
+        return Box.around((e + a * x + c * y, f + b * x + d * y) for x in (0, 1) for y in (0, 1))
+
 
 class Display:
     def __init__(self, page: pymupdf.Page) -> None:
@@ -54,7 +60,7 @@ class Display:
         self.has_vectors = recorder.has_vectors
         self.is_clipped = recorder.is_clipped
 
-    def render(self, size: tuple[int, int], grey: bool, only: Collection[int] | None = None) -> Image:
+    def render(self, size: tuple[int, int], grey: bool = False, only: Collection[int] | None = None) -> Image:
         """Grey or RGB pixels. Of the text, `only` names the paints to draw."""
         pixels = np.full((size[1], size[0]) if grey else (size[1], size[0], 3), 255, np.uint8)
         pixmap = mupdf.fz_new_pixmap_with_data(

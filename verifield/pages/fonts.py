@@ -94,9 +94,10 @@ class Fonts:
 
 def _tidy(claim: str) -> str:
     """The characters as a person would type them. Empty for white space."""
+    claim = claim.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if claim.isspace():
         return ""
-    if not claim or any(unicodedata.category(character) in ("Cc", "Cs", "Cn") for character in claim):
+    if not claim or any(unicodedata.category(character) in ("Cc", "Cn") for character in claim):
         return UNMAPPED
     letters = (unicodedata.normalize("NFKC", letter) if "\ufb00" <= letter <= "\ufefc" else letter for letter in claim)
     text = "".join(letters).replace("\xad", "-")

@@ -1,6 +1,7 @@
 """Every glyph that a page places, as arrays in the order of drawing."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,9 @@ Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
+WORD_GAP = 0.15
+"""In ems."""
+
 
 @dataclass(slots=True)
 class Layer:
@@ -22,7 +26,8 @@ class Layer:
     faces: list[Face]
     face: Indexes
     paint: Indexes
-    invisible: Flags
+    drawn: Flags
+    """False for a blank glyph, and for text that is set to be invisible."""
     after_space: Flags
     origin: Floats
     direction: Floats
@@ -38,6 +43,18 @@ class Layer:
     def boxes(self) -> Floats:
         """Left, top, right and bottom of the ink."""
         return np.hstack([least(self.corners), most(self.corners)])
+
+    def where(self, test: Callable[[Face], bool]) -> Flags:
+        return np.array([test(face) for face in self.faces], bool)[self.face]
+
+    def whole_words(self, chosen: Flags) -> Flags:
+        """These glyphs, and those that were drawn with them as one word."""
+        if not chosen.any():
+            return chosen
+        step = np.diff(self.origin, axis=0) - self.direction[:-1] * self.advance[:-1, None]
+        apart = self.after_space[1:] | (np.hypot(*step.T) > WORD_GAP * self.size[1:])
+        word = np.concatenate([[0], np.cumsum(apart)])
+        return np.isin(word, word[chosen])
 
 
 def least(corners: Floats) -> Floats:
@@ -81,20 +98,21 @@ def read_layer(runs: list[Run], fonts: Fonts, width: float, height: float) -> La
     corners = origin[:, None] + ink[:, [0, 2, 2, 0], None] * along[:, None] + ink[:, [3, 3, 1, 1], None] * up[:, None]
     length = np.hypot(*along.T)
     em_area = np.abs(along[:, 0] * up[:, 1] - along[:, 1] * up[:, 0])
+    area = np.array([each.area for each in faces])[face] * em_area
 
     keep = (em_area > 1e-6) & ((most(corners) > 0) & (least(corners) < (width, height))).all(axis=1)
     return Layer(
         faces,
         face[keep],
         np.array([run.paint for run in runs], np.intp)[run_of[keep]],
-        np.array([run.invisible for run in runs], bool)[run_of[keep]],
+        (~np.array([run.invisible for run in runs], bool)[run_of] & (area > 0))[keep],
         after_space[keep],
         origin[keep],
         along[keep] / length[keep, None],
         em_area[keep] / length[keep],
         advance[keep],
         corners[keep],
-        (np.array([each.area for each in faces])[face] * em_area)[keep],
+        area[keep],
     )
 
 

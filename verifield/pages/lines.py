@@ -11,10 +11,9 @@ import numpy as np
 from verifield.model.geometry import Polygon, Segment
 from verifield.model.page import Word
 from verifield.model.prepared import LayerLine
-from verifield.pages.layer import Flags, Floats, Indexes, Layer, least, most
+from verifield.pages.layer import WORD_GAP, Flags, Floats, Indexes, Layer, least, most
 
 # Lengths in ems.
-WORD_GAP = 0.15
 WIDEST_TRACKING = 0.4
 COLUMN_GAP = 0.85
 OVERLAP = 0.35
@@ -92,14 +91,6 @@ def find_strands(layer: Layer, chosen: Flags, rules: list[Segment]) -> list[Stra
         for row in _rows(_pieces(layer, glyphs, frame)):
             strands += [Strand(words, cos, sin) for words in _split(row, fences)]
     return strands
-
-
-def with_their_words(layer: Layer, chosen: Flags) -> Flags:
-    """These glyphs, and those that were drawn with them as one word."""
-    step = np.diff(layer.origin, axis=0) - layer.direction[:-1] * layer.advance[:-1, None]
-    apart = layer.after_space[1:] | (np.hypot(*step.T) > WORD_GAP * layer.size[1:])
-    word = np.concatenate([[0], np.cumsum(apart)])[: len(chosen)]
-    return np.isin(word, word[chosen])
 
 
 def _pieces(layer: Layer, glyphs: Indexes, frame: Floats) -> list[Piece]:

@@ -99,12 +99,10 @@ class PdfFile:
 
     def _refuse_stand_ins(self) -> None:
         """The pages of these files only ask for another viewer."""
-        is_dynamic = self._root("NeedsRendering").pdf_to_bool() or not self._root("AcroForm/Fields").pdf_array_len()
-        if (
-            is_dynamic
-            and not self._root("AcroForm/XFA").pdf_is_null()
-            and (self._root("NeedsRendering").pdf_to_bool() or self.page_count == 1)
-        ):
+        has_only_xfa = (
+            not self._root("AcroForm/XFA").pdf_is_null() and not self._root("AcroForm/Fields").pdf_array_len()
+        )
+        if self._root("NeedsRendering").pdf_to_bool() or (has_only_xfa and self.page_count == 1):
             message = "The PDF is an XFA form, which only Adobe Reader can show. Print it to a new PDF from there."
             raise BadInput("xfa_form", message)
         if self._root("Collection").pdf_is_dict():

@@ -1,124 +1,86 @@
 """Prepares one PDF page: its picture, the part of its text layer that a person sees, and what is left for OCR."""
 
-import re
-from collections import Counter
-from dataclasses import replace
-
-import cv2
 import numpy as np
 import pymupdf
 
 from verifield.model.geometry import BoundingBox, Box
 from verifield.model.page import Notice
-from verifield.model.prepared import OcrNeed, PreparedPage, Specimen, UnprovenLine
-from verifield.ocr.pixels import Image
-from verifield.pages import shapes
+from verifield.model.prepared import LayerLine, OcrNeed, PreparedPage
+from verifield.ocr.glyphs import UNMAPPED, is_character
 from verifield.pages.display import Display
 from verifield.pages.fonts import Fonts
 from verifield.pages.layer import Flags, Layer, read_layer
-from verifield.pages.lines import Strand, find_strands, with_their_words
-from verifield.pages.picture import RenderedPage, encode
-from verifield.pages.regions import find_regions, padded
+from verifield.pages.lines import find_strands
+from verifield.pages.need import find_need
+from verifield.pages.picture import RenderedPage, encode, greyed
+from verifield.pages.regions import find_letters
 from verifield.pages.resolution import choose_size, embedded_jpeg, is_grey_scan
 from verifield.pages.rules import find_rules
 from verifield.pages.visibility import look
 
 MAX_LENGTH_FOR_RULES = 1_500_000
 """A page that draws more than this is a map or a plan, and listing its paths would take gigabytes."""
-MOSTLY = 0.6
-"""Regions that cover this share of the page are read as a whole page."""
 
 
-def prepare(page: pymupdf.Page, display: Display, fonts: Fonts, page_number: int) -> RenderedPage:
-    width, height = display.width, display.height
-    prepared = PreparedPage(page_number=page_number, width=round(width, 2), height=round(height, 2))
-    layer = read_layer(display.runs, fonts, width, height)
-    has_text = bool((~layer.invisible & (layer.area > 0)).any())
-    size = choose_size(display, layer.size[~layer.invisible] if has_text else None)
-    if not has_text and (jpeg := embedded_jpeg(display, size)):
-        prepared.hidden = [strand.line(width, height) for strand in find_strands(layer, layer.size > 0, [])]
-        prepared.need = OcrNeed()
-        return RenderedPage(prepared, jpeg, "jpg")
+def prepare(source: pymupdf.Page, display: Display, fonts: Fonts, page_number: int) -> RenderedPage:
+    page = PreparedPage(page_number=page_number, width=round(display.width, 2), height=round(display.height, 2))
+    layer = read_layer(display.runs, fonts, display.width, display.height)
+    if layer.drawn.any():
+        return _with_text(source, display, layer, page)
 
-    grey = not has_text and is_grey_scan(display)
-    full = display.render(size, grey)
-    bare = display.render(size, grey, only=()) if has_text else full
-    is_scan = bool(display.images) and not has_text and not display.has_vectors
-    if not is_scan and display.length <= MAX_LENGTH_FOR_RULES:
-        prepared.rules = find_rules(page, _grey(bare))
+    page.hidden = _lines(layer, ~layer.drawn, page)
+    page.need = OcrNeed()
+    size = choose_size(display, None)
+    if jpeg := embedded_jpeg(display, size):
+        return RenderedPage(page, jpeg, "jpg")
+    picture = display.render(size, is_grey_scan(display))
+    if not display.images and picture.min() == picture.max():
+        page.need = None
+    elif (display.has_vectors or not display.images) and display.length <= MAX_LENGTH_FOR_RULES:
+        page.rules = find_rules(source, greyed(picture))
+    return RenderedPage(page, *encode(picture))
 
-    strands: list[Strand] = []
-    cut: list[Box] = []
-    hidden = layer.size > 0
-    if has_text:
-        scale = np.array(size) / (width, height)
-        sight = look(layer, scale, full, bare, lambda paints: display.render(size, grey, paints))
-        doubtful = _unreadable(layer, sight.cut)
-        strands = find_strands(layer, sight.shown & ~doubtful, prepared.rules)
-        hidden = with_their_words(layer, sight.hidden) & (sight.hidden | sight.shown) | doubtful
-        cut_lines = [strand.line(width, height) for strand in find_strands(layer, doubtful, [])]
-        cut = [Box.around(line.polygon) for line in cut_lines]
-        prepared.warnings = _cut_figures(
-            page_number, [box for box, line in zip(cut, cut_lines, strict=True) if re.search(r"\d", line.text)]
-        )
-    prepared.lines = [strand.line(width, height) for strand in strands]
-    prepared.hidden = [strand.line(width, height) for strand in find_strands(layer, hidden, [])]
 
-    if not strands:
-        prepared.need = OcrNeed() if display.images or np.ptp(full) else None
+def _with_text(source: pymupdf.Page, display: Display, layer: Layer, page: PreparedPage) -> RenderedPage:
+    size = choose_size(display, layer.size[layer.drawn])
+    picture = display.render(size)
+    full, bare = greyed(picture), greyed(display.render(size, only=()))
+    scale = np.array(size) / (display.width, display.height)
+    sight = look(layer, scale, full, bare, lambda paints: greyed(display.render(size, only=paints)))
+    if display.length <= MAX_LENGTH_FOR_RULES:
+        page.rules = find_rules(source, bare)
+
+    # A partly covered digit may look like another. A clipped letter misleads nobody.
+    cut = layer.whole_words(sight.cut & layer.where(lambda face: face.text.isdigit()))
+    given_up = (cut | _pictograms(layer)) & sight.shown
+    strands = find_strands(layer, sight.shown & ~given_up, page.rules)
+    page.lines = [strand.line(page.width, page.height) for strand in strands]
+    page.hidden = _lines(layer, sight.hidden | (cut & sight.shown), page)
+    if cut.any():
+        page.warnings.append(_cut_figures(page, _lines(layer, cut & sight.shown, page)))
+
+    if strands:
+        letters = find_letters(bare, display.width, page.rules)
+        unread = [Box.around(line.polygon) for line in _lines(layer, given_up, page)]
+        page.need = find_need(page, layer, strands, letters, [image.box for image in display.images], unread)
     else:
-        regions = find_regions(_grey(bare), width, height, prepared.rules) + padded(cut, width, height)
-        prepared.need = _need(prepared, layer, strands, regions)
-    del bare
-    return RenderedPage(prepared, *encode(full))
+        page.need = OcrNeed()
+    return RenderedPage(page, *encode(picture, full))
 
 
-def _grey(pixels: Image) -> Image:
-    return pixels if pixels.ndim == 2 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+def _lines(layer: Layer, chosen: Flags, page: PreparedPage) -> list[LayerLine]:
+    return [strand.line(page.width, page.height) for strand in find_strands(layer, chosen, [])]
 
 
-def _unreadable(layer: Layer, cut: Flags) -> Flags:
-    """Words with a partly covered digit, which may now look like another. A clipped letter misleads nobody."""
-    is_digit = np.array([face.text.isdigit() for face in layer.faces])[layer.face]
-    return with_their_words(layer, cut & is_digit)
+def _pictograms(layer: Layer) -> Flags:
+    """Unmapped glyphs that stand alone and look like no character. They mustn't cost their line its exact text."""
+    strange = layer.where(
+        lambda face: face.text == UNMAPPED and not (face.doubt and is_character(face.doubt.resembles))
+    )
+    return strange & ~layer.whole_words(~strange) if strange.any() else strange
 
 
-def _cut_figures(page_number: int, boxes: list[Box]) -> list[Notice]:
-    if not boxes:
-        return []
-    detail = f"On page {page_number}, {len(boxes)} number(s) are partly covered or cut off."
-    box = BoundingBox.on_page(page_number, boxes)
-    return [Notice(code="partly_covered_text", detail=detail, bounding_box=box, needs_review=True)]
-
-
-def _need(page: PreparedPage, layer: Layer, strands: list[Strand], regions: list[Box]) -> OcrNeed | None:
-    face_of = layer.face.tolist()
-    used = {face_of[glyph] for strand in strands for word in strand.words for glyph in word.glyphs}
-    doubts = {face: specimen for face in sorted(used) if (specimen := layer.faces[face].doubt)}
-    if not doubts and not regions:
-        return None
-    need = OcrNeed(regions=regions, known=[line.polygon for line in page.lines])
-    if sum(region.area for region in regions) > MOSTLY * page.width * page.height:
-        need.regions = None
-    if doubts:
-        need.neighbours = shapes.neighbours()
-        need.specimens, need.unproven = _unproven(page, strands, face_of, doubts)
-    return need
-
-
-def _unproven(
-    page: PreparedPage, strands: list[Strand], face_of: list[int], doubts: dict[int, Specimen]
-) -> tuple[list[Specimen], list[UnprovenLine]]:
-    numbers = {face: number for number, face in enumerate(doubts)}
-    in_numbers: Counter[int] = Counter()
-    unproven = []
-    for index, (line, strand) in enumerate(zip(page.lines, strands, strict=True)):
-        doubted: set[int] = set()
-        for word in strand.words:
-            if faces := {face_of[glyph] for glyph in word.glyphs} & numbers.keys():
-                doubted |= faces
-                is_number = sum(map(str.isdigit, word.text)) > sum(map(str.isalpha, word.text))
-                in_numbers.update(dict.fromkeys(faces, 1 if is_number else -1))
-        if doubted:
-            unproven.append(UnprovenLine(index, line.text, line.polygon, sorted(numbers[face] for face in doubted)))
-    return [replace(specimen, among_digits=in_numbers[face] > 0) for face, specimen in doubts.items()], unproven
+def _cut_figures(page: PreparedPage, lines: list[LayerLine]) -> Notice:
+    detail = f"On page {page.page_number}, {len(lines)} number(s) are partly covered or cut off."
+    box = BoundingBox.on_page(page.page_number, [word for line in lines for word in line.words])
+    return Notice(code="partly_covered_text", detail=detail, bounding_box=box, needs_review=True)

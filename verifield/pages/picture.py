@@ -46,12 +46,18 @@ def check_pixels(width: int, height: int, limit: int, page_number: int) -> None:
         )
 
 
-def encode(pixels: Image) -> tuple[bytes, str]:
-    """Encodes grey or RGB pixels, and names the extension."""
-    if pixels.ndim == 3:
-        pixels = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR if _has_colour(pixels) else cv2.COLOR_RGB2GRAY))
-    if pixels.ndim == 2 and _is_bilevel(pixels[::16]) and _is_bilevel(pixels):
-        return cv2.imencode(".png", pixels, [cv2.IMWRITE_PNG_BILEVEL, 1])[1].tobytes(), "png"
+def greyed(pixels: Image) -> Image:
+    return pixels if pixels.ndim == 2 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+
+
+def encode(pixels: Image, grey: Image | None = None) -> tuple[bytes, str]:
+    """Encodes grey or RGB pixels, and names the extension. `grey` spares converting them again."""
+    if pixels.ndim == 3 and _has_colour(pixels):
+        pixels = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
+    else:
+        pixels = greyed(pixels) if grey is None else grey
+        if _is_bilevel(pixels[::16]) and _is_bilevel(pixels):
+            return cv2.imencode(".png", pixels, [cv2.IMWRITE_PNG_BILEVEL, 1])[1].tobytes(), "png"
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes(), "jpg"
 
 

@@ -6,8 +6,10 @@ import numpy as np
 from verifield.model.geometry import Box, Segment
 from verifield.ocr.pixels import Image, resize
 
-FINEST = 2.2
+FINEST = 3.6
 """Pixels to the point. A finer picture is halved first."""
+MANY = 300
+"""Past this many letters the page is a scan, and the rest aren't examined one by one."""
 CONTRAST = 32
 # Lengths in points.
 SMALLEST = 3.0
@@ -16,19 +18,33 @@ LONG_LINE = 30
 PADDING = 7.0
 
 
-def find_regions(bare: Image, width: float, height: float, rules: list[Segment]) -> list[Box]:
-    """Padded boxes around the text-like ink of a grey picture of the page."""
-    while bare.shape[1] / width > 1.6 * FINEST:
+def find_letters(bare: Image, width: float, rules: list[Segment]) -> list[Box]:
+    """The boxes of letters, or of words whose letters touch, in a grey picture of a page that is `width` points wide."""
+    while bare.shape[1] / width > FINEST:
         bare = resize(bare, bare.shape[1] // 2, bare.shape[0] // 2)
     scale = bare.shape[1] / width
-    edges = (cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > CONTRAST).view(np.uint8)
-    left, top, across, down = cv2.boundingRect(edges)
-    if not across:
-        return []
-    window = slice(top, top + down), slice(left, left + across)
-    marks = _marks(bare[window], edges[window], scale, np.array(rules).reshape(-1, 2, 2) * scale - (left, top))
-    boxes = [Box((x + left) / scale, (y + top) / scale, w / scale, h / scale) for x, y, w, h in marks]
-    return padded(boxes, width, height)
+    sideways, upwards = np.zeros_like(bare), np.zeros_like(bare)
+    sideways[:, 1:-1] = cv2.absdiff(bare[:, 2:], bare[:, :-2]) > CONTRAST
+    upwards[1:-1] = cv2.absdiff(bare[2:], bare[:-2]) > CONTRAST
+
+    # Along a rule nothing changes. Along the top of a line of small print, much does.
+    length = round(LONG_LINE * scale) | 1
+    lines = _straight(cv2.subtract(upwards, sideways), (1, length)) | _straight(
+        cv2.subtract(sideways, upwards), (length, 1)
+    )
+    segments = (np.array(rules).reshape(-1, 2, 2) * scale).astype(np.int32)
+    cv2.polylines(lines, list(segments[np.ptp(segments, axis=1).max(axis=1) >= length]), False, (1,), 2)
+    lines = np.asarray(cv2.dilate(lines, np.ones((3, 3), np.uint8)), np.uint8)
+    rest = np.asarray(cv2.subtract(sideways | upwards, lines), np.uint8)
+
+    letters: list[Box] = []
+    for x, y, across, down in _blobs(rest, cv2.RETR_CCOMP):
+        if max(across, down) < SMALLEST * scale + 2 or not 5 <= min(across, down) <= LARGEST * scale:
+            continue
+        around = slice(max(0, y - 1), y + down + 1), slice(max(0, x - 1), x + across + 1)
+        if len(letters) > MANY or _is_letter(bare[around], bool(lines[around].any())):
+            letters.append(Box((x + 1) / scale, (y + 1) / scale, (across - 2) / scale, (down - 2) / scale))
+    return letters
 
 
 def padded(boxes: list[Box], width: float, height: float) -> list[Box]:
@@ -38,7 +54,7 @@ def padded(boxes: list[Box], width: float, height: float) -> list[Box]:
     cell = max(2.0, max(width, height) / 1000)
     canvas = np.zeros((int(height / cell) + 1, int(width / cell) + 1), np.uint8)
     for box in boxes:
-        pad = max(PADDING, 0.5 * min(box.width, box.height, 40))
+        pad = max(PADDING, 0.3 * min(box.width, box.height, 40))
         rows = slice(max(0, int((box.y - pad) / cell)), int((box.bottom + pad) / cell) + 1)
         canvas[rows, max(0, int((box.x - 2 * pad) / cell)) : int((box.right + 2 * pad) / cell) + 1] = 1
     joined = sorted(_blobs(canvas, cv2.RETR_EXTERNAL), key=lambda blob: (blob[1], blob[0]))
@@ -48,53 +64,31 @@ def padded(boxes: list[Box], width: float, height: float) -> list[Box]:
     ]
 
 
-def _marks(bare: Image, edges: Image, scale: float, rules: np.ndarray) -> list[tuple[int, ...]]:
-    length = round(LONG_LINE * scale) | 1
-    lines = _straight(edges, (1, length)) | _straight(edges, (length, 1))
-    long_rules = rules[np.abs(rules[:, 1] - rules[:, 0]).max(axis=1, initial=0) >= length]
-    cv2.polylines(lines, list(long_rules.round().astype(np.int32)), False, (1,), 3)
-    lines = np.asarray(cv2.dilate(lines, np.ones((3, 3), np.uint8)), np.uint8)
-    rest = edges & (1 - lines)
-
-    letters: list[tuple[int, ...]] = []
-    for x, y, w, h in _blobs(rest, cv2.RETR_CCOMP):
-        if max(w, h) < SMALLEST * scale or min(w, h) > LARGEST * scale:
-            continue
-        around = slice(max(0, y - 1), y + h + 1), slice(max(0, x - 1), x + w + 1)
-        if _is_letter(bare[around], rest[y : y + h, x : x + w], bool(lines[around].any()), scale):
-            letters.append((x, y, w, h))
-    return letters
-
-
-def _is_letter(pixels: Image, edges: Image, touches_line: bool, scale: float) -> bool:
-    """Not a bar, a dot, a box or the corner of a frame. Letters as plain as those stand beside others that aren't."""
-    height, width = edges.shape
-    if min(width, height) < max(4, 1.2 * scale):
-        return False
+def _is_letter(pixels: Image, touches_line: bool) -> bool:
+    """Not a bar, a dot, a ring, a box or a frame's corner. Letters as plain as those stand beside others that aren't."""
     dark = pixels < (int(pixels.min()) + int(pixels.max())) / 2
     rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
     ink = (dark != (rim.mean() > 0.5)).view(np.uint8)
     outlines = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     if not outlines:
         return False
-    outline = max(outlines, key=cv2.contourArea)
-    hull = cv2.contourArea(cv2.convexHull(outline)) + cv2.arcLength(outline, True) / 2
-    _, _, across, down = cv2.boundingRect(outline)
-    if np.count_nonzero(ink) > 0.88 * hull:
+    _, _, across, down = cv2.boundingRect(ink)
+    hull = cv2.convexHull(np.concatenate(outlines))
+    if np.count_nonzero(ink) > 0.88 * (cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2):
         return False
-    if (
-        cv2.contourArea(outline) > 0.93 * (across - 1) * (down - 1)
-        and np.count_nonzero(ink[ink.shape[0] // 2]) < across / 2
-    ):
-        return False
-    if touches_line:
-        # What is left of a corner or a joint is crossed only once, whichever way one goes.
-        crossings = max(np.count_nonzero(np.diff(ink, axis=axis), axis=axis).max() for axis in (0, 1))
-        return bool(crossings >= 4 and min(width, height) >= SMALLEST * scale)
-    return True
+    enclosed = max(map(cv2.contourArea, outlines))
+    is_round = abs(across - down) < 0.13 * across and enclosed > 0.93 * cv2.contourArea(hull)
+    if is_round or enclosed > 0.93 * (across - 1) * (down - 1):
+        return across > 12 and _crossings(ink) > 6
+    # What is left of a corner or a joint is crossed only once, whichever way one goes.
+    return not touches_line or _crossings(ink) >= 4
 
 
-def _straight(edges: Image, shape: tuple[int, int]) -> Image:
+def _crossings(ink: Image) -> int:
+    return max(int(np.count_nonzero(np.diff(ink, axis=axis), axis=axis).max()) for axis in (0, 1))
+
+
+def _straight(edges: cv2.typing.MatLike, shape: tuple[int, int]) -> Image:
     kernel = np.ones(shape, np.uint8)
     eroded = cv2.erode(edges, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
     return np.asarray(cv2.dilate(eroded, kernel), np.uint8)

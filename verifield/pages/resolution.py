@@ -45,6 +45,8 @@ def choose_size(display: Display, text_sizes: Floats | None) -> tuple[int, int]:
     floor = OUTLINE_DPI / 72
     if text_sizes is not None:
         floor = max(TEXT_DPI / 72, min(SMALLEST_EM / float(np.percentile(text_sizes, 20)), MAX_DPI / 72))
+    # A gradient is stretched from a single row of pixels.
+    finest = max((_scale(image) for image in sizable if min(image.image.w, image.image.h) > 16), default=0.0)
     return capped_size(width, height, max(floor, min(finest, MAX_DPI / 72), SHORTEST_SIDE / max(width, height)))
 
 

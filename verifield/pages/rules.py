@@ -13,6 +13,7 @@ from verifield.pages.layer import Flags, Floats
 # Lengths in points.
 THICKEST = 3.0
 SHORTEST = 8.0
+TALLEST_BAR = 45.0
 JOIN = 1.5
 """Pieces of one rule lie no further apart than this."""
 
@@ -86,7 +87,20 @@ def _joined(boxes: Floats) -> Floats:
         else:
             rules.append([y, start, end])
         last_row = this_row
-    return np.array([rule for rule in rules if rule[2] - rule[1] >= SHORTEST]).reshape(-1, 3)
+    return _without_barcodes(np.array([rule for rule in rules if rule[2] - rule[1] >= SHORTEST]).reshape(-1, 3))
+
+
+def _without_barcodes(rules: Floats) -> Floats:
+    """Leaves out short rules that stand close beside several others."""
+    neighbours = np.zeros(len(rules))
+    for shift in range(1, min(len(rules), 16)):
+        first, second = rules[:-shift], rules[shift:]
+        beside = (second[:, 0] - first[:, 0] < 7) & (
+            np.minimum(first[:, 2], second[:, 2]) > np.maximum(first[:, 1], second[:, 1])
+        )
+        neighbours[:-shift] += beside
+        neighbours[shift:] += beside
+    return rules[(neighbours < 2) | (rules[:, 2] - rules[:, 1] > TALLEST_BAR)]
 
 
 def _can_be_seen(rules: Floats, bare: Image) -> Flags:

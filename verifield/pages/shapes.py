@@ -27,6 +27,7 @@ MARGIN = 0.025
 _FONTS = ("helv", "hebo", "heit", "hebi", "tiro", "tibo", "tiit", "tibi", "cour", "cobo")
 _ALPHABET = string.digits + string.ascii_letters + string.punctuation + "€£"
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
+_TWINS = {letter: letter.swapcase() for letter in "cosuvwxzCSUVWXZ"} | {"0": "Oo", "O": "0o", "o": "0O"}
 _GRID = 12
 
 Features = NDArray[np.float32]
@@ -93,6 +94,8 @@ def doubt(shape: Shape, claim: str) -> Specimen | None:
         claimed = min(claimed, float(_distances(_features_of(claim), features).min(initial=np.inf)))
     nearest = _ALPHABET[int(distances.argmin())] if distances.min() < NEAR else ""
     distances[alike] = np.inf
+    # Size or width is all that parts these, and OCR could add nothing.
+    distances[[_ALPHABET.index(twin) for twin in _TWINS.get(claim, "")]] += MARGIN
     # Other alphabets share shapes with this one.
     margin = -MARGIN if claim.isalpha() and not claim.isascii() else MARGIN
     return None if claimed < min(NEAR, distances.min() - margin) else shape.specimen(claim, nearest)

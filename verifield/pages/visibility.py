@@ -13,6 +13,7 @@ from verifield.pages.layer import Flags, Floats, Indexes, Layer
 FAINTEST = 12
 """Grey levels by which text must differ from what lies behind it."""
 MAX_PLIES = 6
+_BUCKET = 16
 _BAND = 0.4
 """A glyph with no ink in this share of its box, from any side, is partly covered."""
 _BANDED_FROM = 6
@@ -27,35 +28,39 @@ class Sight:
     cut: Flags
     """Shown, but only in part."""
     hidden: Flags
+    """Part of a word that isn't shown as it is written."""
 
 
 def look(layer: Layer, scale: Floats, full: Image, bare: Image, render: Callable[[Collection[int]], Image]) -> Sight:
-    """`full` and `bare` are the page with and without its text, and `render` draws it with the given paints' only."""
+    """`full` and `bare` are the page in grey with and without its text, and `render` draws it with the given paints' only."""
     boxes = layer.boxes * np.tile(scale, 2)
     area = layer.area * scale.prod()
     square = np.abs(layer.direction).max(axis=1) > 0.999
-    drawn = ~layer.invisible & (area > 0)
     shown, whole = _inked(full, bare, boxes, area, square)
-    shown &= drawn
+    shown &= layer.drawn
+    whole_alone = whole.copy()
 
     # Where glyphs share a place, the ink may be the other one's: new text on a patch over the old.
-    cells = _pixel_boxes(boxes / 2, (full.shape[0] // 2 + 1, full.shape[1] // 2 + 1), np.round, np.round)
-    crowded = _crowded(cells, np.flatnonzero(shown))
+    cells = _cells(boxes, layer.size * scale[0], full.shape)
+    crowded = np.flatnonzero(layer.whole_words(_crowded(cells, shown)) & shown)
     plies = _plies(cells, crowded, layer.paint)
     for paints in plies if len(plies) > 1 else ():
         own = crowded[np.isin(layer.paint[crowded], list(paints))]
-        shown[own], whole[own] = _inked(render(paints), bare, boxes[own], area[own], square[own])
+        shown[own], whole_alone[own] = _inked(render(paints), bare, boxes[own], area[own], square[own])
 
-    hidden = ~shown
-    shown[_repeats(layer, crowded[shown[crowded]], whole)] = False
-    return Sight(shown, shown & ~whole, hidden)
+    # Printer drivers draw a line again for each band of the page, and each copy shows only in part.
+    repeats, originals = _repeats(layer, crowded, shown)
+    is_repeat = np.zeros_like(shown)
+    is_repeat[repeats] = True
+    whole_alone[originals] = whole[originals]
+    hidden = layer.whole_words(~shown & ~is_repeat) | ~layer.whole_words(shown)
+    shown &= ~is_repeat
+    return Sight(shown, shown & ~whole_alone, hidden)
 
 
 def _inked(page: Image, bare: Image, boxes: Floats, area: Floats, square: Flags) -> tuple[Flags, Flags]:
     """Whether each box has its glyph's ink at all, and whether it has it on every side."""
     change = cv2.absdiff(page, bare)
-    if change.ndim == 3:
-        change = cv2.cvtColor(change, cv2.COLOR_RGB2GRAY)
     sums = cv2.integral((change > FAINTEST).view(np.uint8))
     # The renderer snaps baselines to whole pixels.
     wide = _pixel_boxes(boxes + np.array([0, -0.5, 0, 0.5]), change.shape, np.floor, np.ceil)
@@ -84,14 +89,27 @@ def _sum_in(sums: cv2.typing.MatLike, boxes: Indexes) -> Floats:
     return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left], np.float64)
 
 
-def _crowded(cells: Indexes, among: Indexes) -> Indexes:
-    """The glyphs whose boxes are in good part shared with others'."""
+def _cells(boxes: Floats, size: Floats, shape: tuple[int, ...]) -> Indexes:
+    """The boxes on a grid of half the resolution, with thin ones widened so that a copy beside one touches it."""
+    middle = (boxes[:, :2] + boxes[:, 2:]) / 2
+    reach = np.maximum(boxes[:, 2:] - middle, 0.09 * size[:, None])
+    return _pixel_boxes(
+        np.hstack([middle - reach, middle + reach]) / 2, (shape[0] // 2 + 1, shape[1] // 2 + 1), np.round, np.round
+    )
+
+
+def _crowded(cells: Indexes, among: Flags) -> Flags:
+    """The glyphs whose boxes are shared with others', in good part or by as much as a small letter takes."""
     left, top, right, bottom = cells[among].T
     edges = np.zeros((bottom.max(initial=0) + 1, right.max(initial=0) + 1), np.float32)
     for rows, columns, sign in ((top, left, 1), (top, right, -1), (bottom, left, -1), (bottom, right, 1)):
         np.add.at(edges, (rows, columns), np.float32(sign))
     shared = cv2.integral(edges, sdepth=cv2.CV_32F)[1:, 1:] > 1.5
-    return among[_sum_in(cv2.integral(shared.view(np.uint8)), cells[among]) > 0.4 * (right - left) * (bottom - top)]
+    crowded = among.copy()
+    crowded[among] = _sum_in(cv2.integral(shared.view(np.uint8)), cells[among]) >= np.clip(
+        0.5 * (right - left) * (bottom - top), 2, 30
+    )
+    return crowded
 
 
 def _plies(cells: Indexes, crowded: Indexes, paint: Indexes) -> list[set[int]]:
@@ -111,23 +129,23 @@ def _plies(cells: Indexes, crowded: Indexes, paint: Indexes) -> list[set[int]]:
     return [paints for paints, _ in plies]
 
 
-def _repeats(layer: Layer, crowded: Indexes, whole: Flags) -> list[int]:
-    """Glyphs drawn again at nearly the same place, for bold or for a shadow. The last whole one stands."""
-    seen: dict[tuple[str, int, int], list[tuple[float, float]]] = defaultdict(list)
-    repeats = []
-    order = crowded[np.lexsort((-crowded, ~whole[crowded]))]
+def _repeats(layer: Layer, crowded: Indexes, shown: Flags) -> tuple[list[int], list[int]]:
+    """Glyphs drawn again at nearly the same place, as for bold, and the shown ones that stand for those that show."""
+    seen: dict[tuple[str, int, int], list[tuple[float, float, int]]] = defaultdict(list)
+    repeats, originals = [], []
+    order = crowded[np.lexsort((-crowded, ~shown[crowded]))]
     reaches = np.minimum(0.15 * layer.size, 0.6 * np.maximum(layer.advance, 0.1 * layer.size))[order]
-    for index, face, (x, y), reach in zip(
-        order.tolist(), layer.face[order].tolist(), layer.origin[order].tolist(), reaches.tolist(), strict=True
+    texts = (layer.faces[face].text for face in layer.face[order].tolist())
+    for index, text, (x, y), reach in zip(
+        order.tolist(), texts, layer.origin[order].tolist(), reaches.tolist(), strict=True
     ):
-        text = layer.faces[face].text
-        if any(
-            abs(x - other_x) < reach and abs(y - other_y) < reach
-            for other_x, other_y in seen[text, int(x // 16), int(y // 16)]
-        ):
-            repeats.append(index)
-            continue
-        for column in {int((x - reach) // 16), int(x // 16), int((x + reach) // 16)}:
-            for row in {int((y - reach) // 16), int(y // 16), int((y + reach) // 16)}:
-                seen[text, column, row].append((x, y))
-    return repeats
+        for other_x, other_y, other in seen[text, int(x // _BUCKET), int(y // _BUCKET)]:
+            if abs(x - other_x) < reach and abs(y - other_y) < reach:
+                repeats.append(index)
+                originals += [other] if shown[index] else []
+                break
+        else:
+            for column in range(int((x - reach) // _BUCKET), int((x + reach) // _BUCKET) + 1) if shown[index] else ():
+                for row in range(int((y - reach) // _BUCKET), int((y + reach) // _BUCKET) + 1):
+                    seen[text, column, row].append((x, y, index))
+    return repeats, originals
