@@ -38,7 +38,7 @@ def _is_label(text: str) -> bool:
     if not 0 < len(words) <= _LONGEST_LABEL or sum(map(str.isalpha, text)) < 2 or kind_of(text) is not Kind.TEXT:
         return False
     is_sentence = len(words) > 3 and (text[0].islower() or text[-1] in ".,;!?") and not LABEL.search(words[-1])
-    return not is_sentence and not DATE.match(text) and not CURRENCY.fullmatch(text)
+    return not is_sentence and text[-1] != "," and not DATE.match(text) and not CURRENCY.fullmatch(text)
 
 
 def _is_value(run: Run) -> bool:
@@ -119,18 +119,16 @@ class _Pairing:
                 value = _part(run, colon + 1, end)
                 if not value and end == len(run.text):
                     value = self._value_after(label, row.runs[index + 1 : index + 3])
-                elif value and self._is_prose(run, value):
-                    continue
-                if value:
+                if value and not self._is_prose(run, value):
                     self._take(label, value)
                     self.used.add(run)
                     yield label, self._with_further_lines(label, value)
 
     def _is_prose(self, run: Run, value: Run) -> bool:
         """Whether the colon is one within a paragraph."""
-        if len(value.words) > _LONGEST_VALUE:
+        if len(value.words) > _LONGEST_VALUE or sum(word.text.islower() for word in value.words) > 6:
             return True
-        below = self.page.below(run, 0.6) if len(run.words) > 7 else None
+        below = self.page.below(value, 0.6) if max(len(run.words), len(value.words)) > 7 else None
         return bool(below and below.text[:1].islower() and len(below.words) > 3)
 
     def _value_after(self, label: Run, following: list[Run]) -> Run | None:
@@ -157,7 +155,11 @@ class _Pairing:
     def _with_further_lines(self, label: Run, value: Run) -> Run:
         """An address goes on below its first line."""
         lines = [value]
-        while len(lines) < 5 and not _is_value(value) and (below := self.page.below(lines[-1], 0.6)):
+        while (
+            len(lines) < 5
+            and not _is_value(value)
+            and (below := self.page.below(lines[-1], 1.0 if label.row == value.row else 0.7))
+        ):
             if not self._is_free(below) or abs(below.x - value.x) > 0.5 * value.height:
                 break
             if any(run.right > label.x for run in self.page.left_of(below)[:1]):

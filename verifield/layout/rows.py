@@ -14,6 +14,9 @@ from verifield.model.geometry import Box, Segment
 from verifield.model.page import Page, TextBlock, Word
 
 _LEADER = re.compile(r"(?:[.·…_] ?){3,}[.·…_]|…{2,}")
+_TALL = re.compile(r"[^acegmnopqrsuvwxyz .,:;=+–—-]")
+_DESCENDING = re.compile(r"[gjpqyç()\[\]{}|@_]")
+_HANGING = re.compile(r"[,;$Q†‡]")
 _WIDE_GAP = 1.45
 """In widths of a character: more than one space of a typewriter face, less than two."""
 
@@ -69,8 +72,9 @@ class PageLayout:
 def lay_out(page: Page) -> PageLayout:
     blocks = page.text_blocks
     frame = Frame([block.polygon for block in blocks], page.text_angle)
-    boxes = [frame.box(block.polygon) for block in blocks]
     askew = {index for index, block in enumerate(blocks) if frame.is_askew(block.polygon)}
+    boxes = [frame.box(block.polygon) for block in blocks]
+    boxes = [box if index in askew else _line_box(blocks[index], box) for index, box in enumerate(boxes)]
     level = [index for index in range(len(blocks)) if index not in askew]
     lines = [[level[i] for i in line] for line in group_by_baseline([boxes[index] for index in level])]
     lines += [[index] for index in sorted(askew)]
@@ -89,6 +93,18 @@ def lay_out(page: Page) -> PageLayout:
     return PageLayout(page, rows, rules, typical_height(boxes))
 
 
+def _line_box(block: TextBlock, box: Box) -> Box:
+    """A box about 1.15 em high, whoever read the block: a text layer's boxes hug the ink, and OCR's leave a margin."""
+    if not block.readings:
+        return box
+    if block.readings[0].by != "text_layer":
+        return Box(box.x, box.y + 0.05 * box.height, box.width, 0.9 * box.height)
+    ascent = 0.72 if _TALL.search(block.text) else 0.62
+    descent = 0.21 if _DESCENDING.search(block.text) else 0.12 if _HANGING.search(block.text) else 0.0
+    em = box.height / (ascent + descent)
+    return Box(box.x, box.y + (ascent - 0.9) * em, box.width, 1.15 * em)
+
+
 def _words(block: TextBlock, box: Box, frame: Frame, page_number: int, row: int, askew: bool) -> list[PlacedWord]:
     if askew or not block.words:
         parts: list[Word | TextBlock] = [*block.words] or [block]
@@ -98,10 +114,11 @@ def _words(block: TextBlock, box: Box, frame: Frame, page_number: int, row: int,
     (x0, y0), (x1, y1) = block.polygon[:2]
     angle = math.atan2(y1 - y0, x1 - x0)
     cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    height = math.dist(block.polygon[0], block.polygon[3])
     words = []
     for word in block.words:
         # A word's page box is the level box around its slanted one, so it is too wide by a share of the height.
-        width = (word.width - box.height * sin) / cos if cos > sin else (word.height - box.height * cos) / sin
+        width = (word.width - height * sin) / cos if cos > sin else (word.height - height * cos) / sin
         width = max(width, 0.01) if len(block.words) > 1 else min(max(width, box.width / 3), box.width)
         x = frame.point(word.center)[0] - width / 2
         words.append(PlacedWord(word.text, x, box.y, width, box.height, block, word, page_number, row))

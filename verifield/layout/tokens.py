@@ -16,9 +16,10 @@ DATE = re.compile(
 )
 AMOUNT = re.compile(r"[.,]\d\d(?![\d.,/])|[$€£¥₹] ?\d|\d ?[$€£¥₹]")
 CURRENCY = re.compile(r"[-+]?(?:[A-Z]{0,2}[$€£¥₹]|EUR|USD|GBP|CHF|RM)")
-SUFFIX = re.compile(r"CR|DR|Cr|Dr|%|€|\*+")
+SUFFIX = re.compile(r"CR|DR|Cr|Dr|%|€|[*†‡]+|\([1-9a-z]\)")
 BULLET = re.compile(r"[^\w\s]|[o\ue000-\uf8ff]|\(?(?:\d\d?|[a-zA-Z]|[ivx]+)[.)]|\d\d?(?:\.\d\d?)+\.|\[\d+\]")
-_PLACEHOLDER = re.compile(r"[\W_]{0,4}|n\.?/?[ads]\.?|\(\w{1,2}\)|x|nil", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\W_]{0,4}|n\.?/?[ads]\.?|\((?-i:[A-Z]{1,2})\)|x|nil", re.IGNORECASE)
+_LONGEST_NUMBER = 60
 
 
 class Kind(Enum):
@@ -36,6 +37,8 @@ def kind_of(text: str) -> Kind:
         return Kind.BLANK if _PLACEHOLDER.fullmatch(text) else Kind.TEXT
     if DATE.fullmatch(text):
         return Kind.DATE
+    if len(text) > _LONGEST_NUMBER or ";" in text:
+        return Kind.TEXT
     letters = sum(map(str.isalpha, text))
     return Kind.NUMBER if letters <= min(digits, 3) or (letters <= 5 and AMOUNT.search(text)) else Kind.TEXT
 

@@ -36,8 +36,7 @@ CARRIED = _any_of("forward b/f c/f übertrag report reporter suma anterior trans
 CONTINUED = _any_of("continued cont'd cont fortsetzung suite continuación vervolg")
 
 CAPTION = re.compile(
-    r"(?:table|tabelle|tableau|tabla|cuadro|tabel|figure|fig\.|exhibit|chart|abbildung) ?[A-Z]{0,2}[-.]?\d"
-    r"|(?:sources?|notes?|quelle|fuente|bron) ?:",
+    r"(?:table|tabelle|tableau|tabla|cuadro|tabel|figure|fig\.|exhibit|chart|abbildung) ?[A-Z]{0,2}[-.]?\d",
     re.IGNORECASE,
 )
-"""How the lines just above and below a table begin."""
+FOOTNOTE = re.compile(r"(?:sources?|notes?|quelle|fuente|bron) ?[:.]", re.IGNORECASE)

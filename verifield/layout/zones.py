@@ -14,6 +14,7 @@ _PROSE_WIDTH = 9.0
 """In line heights: about 25 characters, which the narrowest newspaper column still has."""
 _MOST_GUTTERS_TRIED = 24
 _MOST_COLUMNS = 6
+_TALLEST_ROW = 15
 
 
 @dataclass(slots=True)
@@ -63,7 +64,7 @@ class _Splitter:
                 box = self.boxes[index]
                 if box.width < _PROSE_WIDTH * box.height:
                     continue
-                growing = [p for p in growing if box.y - self.boxes[p.members[-1]].bottom < 0.9 * box.height]
+                growing = [p for p in growing if box.y - self.boxes[p.members[-1]].bottom < 1.3 * box.height]
                 for paragraph in growing:
                     slack = 0.15 * (paragraph.right - paragraph.left)
                     if abs(box.x - paragraph.left) < 2 * box.height and abs(box.right - paragraph.right) < slack:
@@ -78,18 +79,21 @@ class _Splitter:
     def _clear_stretch(self, lines: Lines, seed: int, floor: int, x: float, prose: set[int]) -> tuple[int, int]:
         """The lines around the seed that leave `x` clear, without headers and footers set apart from the prose."""
 
-        def reach(numbers: range) -> int:
+        def reach(numbers: range) -> tuple[int, bool]:
             kept, apart = seed, False
             for near, number in pairwise(numbers):
                 upper, lower = (self.boxes[lines[n][0]] for n in sorted((near, number)))
-                crossed = any(self.boxes[i].x < x < self.boxes[i].right - 0.5 * self.height for i in lines[number])
-                if crossed or self._barred(upper.center[1], lower.center[1], x):
+                if self._barred(upper.center[1], lower.center[1], x):
+                    return kept, True
+                if any(self.boxes[i].x < x < self.boxes[i].right - 0.5 * self.height for i in lines[number]):
                     break
                 apart = (apart or lower.y - upper.bottom > 1.5 * self.height) and prose.isdisjoint(lines[number])
                 kept = kept if apart else number
-            return kept
+            return kept, False
 
-        return reach(range(seed, floor - 1, -1)), reach(range(seed, len(lines))) + 1
+        (first, ruled_above), (last, ruled_below) = reach(range(seed, floor - 1, -1)), reach(range(seed, len(lines)))
+        is_table_row = ruled_above and ruled_below and last - first < _TALLEST_ROW
+        return first, first if is_table_row else last + 1
 
     def _barred(self, top: float, bottom: float, x: float) -> bool:
         first, last = (bisect_left(self.barriers, y, key=lambda barrier: barrier.y) for y in (top, bottom))

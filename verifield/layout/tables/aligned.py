@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 
 from verifield.layout.tables.columns import Columns, aligned, find_columns
 from verifield.layout.tables.draft import Draft, text_of
@@ -10,13 +11,14 @@ from verifield.layout.tables.header import fit_columns, header_rows
 from verifield.layout.tables.records import group_lines, merged, place
 from verifield.layout.tables.rules import Rules
 from verifield.layout.text import Row, Run
-from verifield.layout.tokens import BULLET, Kind, kind_of
-from verifield.layout.vocabulary import CAPTION
+from verifield.layout.tokens import AMOUNT, BULLET, Kind, kind_of, starts_midway
+from verifield.layout.vocabulary import CAPTION, FOOTNOTE
 
-_WIDEST_GAP = 3.5
+_WIDEST_GAP = 4.5
 """In line heights, between two lines of one table."""
 _LONGEST_CELL = 14
 _TALLEST_HEADER = 9
+_LONG_NUMBER = re.compile(r"\d{5}|\d{3}-\d{3}(?!\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}")
 
 
@@ -108,6 +110,11 @@ class _Growth:
                 if step < 0 and self._are_years(pieces):
                     break
                 continue
+            if fit is not _Fit.FOREIGN and gap < 0.8 and self._is_detail(pieces) and (step < 0 or attached):
+                if abs(index - end) > _LONGEST_CELL:
+                    break
+                end = index if step > 0 else end
+                continue
             if fit is _Fit.HEADINGS and (step < 0 or gap > 0.5 or not attached or len(pieces) > 2):
                 break
             across += fit is not _Fit.INSIDE
@@ -118,6 +125,15 @@ class _Growth:
                 end = index
         return end
 
+    def _is_detail(self, pieces: list[Run]) -> bool:
+        """Whether a line goes on with a description, however far it runs under the other columns."""
+        reached = self.columns.reached_by(pieces[0])
+        if not reached or not reached[0] or pieces[0].height > 1.2 * self.height:
+            return False
+        column = self.columns[reached[0]]
+        is_flush = abs(column.pieces[0].x - pieces[0].x) < 0.5 * self.height
+        return is_flush and column.kind is Kind.TEXT and (len(pieces) == 1 or any(map(str.isdigit, pieces[-1].text)))
+
     def _may_end_with(self, piece: Run, step: int) -> bool:
         """Whether a lone piece at the table's edge is the rest of a cell, and not a title or a note."""
         reached = self.columns.reached_by(piece)
@@ -126,7 +142,9 @@ class _Growth:
         column, (top, bottom) = self.columns[reached[0]], (piece.y - 0.5 * piece.height, piece.center[1])
         if step < 0 or self.horizontal.part(top, bottom, self.columns.left, self.columns.right):
             return False
-        return column.kind is Kind.TEXT and (reached[0] > 0 or not BULLET.fullmatch(piece.words[0].text))
+        if column.kind is not Kind.TEXT:
+            return reached[0] > 0 and kind_of(piece.text) is column.kind
+        return reached[0] > 0 or not (BULLET.fullmatch(piece.words[0].text) or FOOTNOTE.match(piece.text))
 
     def _fit(self, pieces: list[Run], strictly: bool) -> _Fit:
         columns = self.columns
@@ -142,10 +160,11 @@ class _Growth:
                 lined_up += columns[reached[0]].lines_up_with(piece)
                 inside += len(reached) == 1
                 if columns[reached[-1]].kind in (Kind.NUMBER, Kind.DATE):
-                    is_text = kind_of(piece.text) is Kind.TEXT
-                    words += is_text
-                    values += not is_text
-        if words > values and (words > 1 or len(columns) == 2):
+                    kind = kind_of(piece.text)
+                    is_word = kind is Kind.TEXT and not AMOUNT.search(piece.text)
+                    words += is_word
+                    values += not is_word and "(%)" not in piece.text
+        if words > values and (words > 1 or (len(columns) == 2 and not pieces[-1].text[:1].isdigit())):
             return _Fit.HEADINGS
         bridging = sum(len(reached) > 1 for reached in reaches)
         crowded = len(pieces) - bridging - len({reached.start for reached in reaches if len(reached) == 1})
@@ -170,7 +189,7 @@ class _Growth:
         header: list[int] = []
         top = self.lines[first].runs
         has_values = any(column.kind in (Kind.NUMBER, Kind.DATE) for column in columns.all)
-        if len(self.full_lines) > 1 and (self._are_years(top) or not has_values or self._is_underlined_head(first)):
+        if len(self.full_lines) > 1 and (self._are_years(top) or not has_values or self._heads_columns(first)):
             header.append(first)
         between = 0
         for index, gap in self._neighbours(first, -1):
@@ -187,7 +206,10 @@ class _Growth:
             else:
                 break
         if header:
-            return header[::-1], header[0] + 1
+            header.reverse()
+            while header[-1] + 1 < first and self._ends_header(header[-1] + 1):
+                header.append(header[-1] + 1)
+            return header, header[-1] + 1
         for index, gap in self._neighbours(first, -1):
             pieces = self.lines[index].runs
             reached = columns.reached_by(pieces[0])
@@ -198,8 +220,18 @@ class _Growth:
             first = index
         return [], first
 
-    def _is_underlined_head(self, index: int) -> bool:
-        """A first line of numbers is a header if it has nothing over the row labels, or it alone is ruled off."""
+    def _ends_header(self, index: int) -> bool:
+        """Whether a line under the headings is the rest of a long one."""
+        columns, above, line = self.columns, self.lines[index - 1], self.lines[index]
+        if self.horizontal.part(above.center[1], line.center[1], columns.left, columns.right):
+            return False
+        over_values = all(columns[columns.home_of(run)].kind is not Kind.TEXT for run in line.runs)
+        closes = self.horizontal.part(line.center[1], line.bottom + self.height, columns.left, columns.right, 0.9)
+        is_wrapped = all(starts_midway(run.text) for run in line.runs)
+        return -line.overlap_y(above) < 0.5 * self.height and (over_values or closes or is_wrapped)
+
+    def _heads_columns(self, index: int) -> bool:
+        """A first line of numbers is a header if it has nothing over the row labels."""
         line = self.lines[index]
         if self.columns[0].kind is Kind.TEXT and self.columns.reached_by(line.runs[0]).start > 0:
             return len(line.runs) >= len(self.columns) - 1 and len(self.full_lines) > 2
@@ -213,11 +245,17 @@ class _Growth:
         parts = columns.cut(pieces, headings=True) if len(pieces) > 1 else pieces
         values = sum(kind_of(p.text) in (Kind.NUMBER, Kind.DATE) and not _YEAR.fullmatch(p.text) for p in parts)
         homes = {columns.home_of(part) for part in parts}
-        if values > len(parts) / 3 or any(len(part.words) > 9 for part in parts):
+        if values > len(parts) / 3 or any(len(part.words) > 9 or _LONG_NUMBER.search(part.text) for part in parts):
             return False
-        if lowest:
-            return len(homes) >= max(2, 0.3 * len(columns)) and not all(part.text.endswith(":") for part in parts[::2])
-        return True
+        if not lowest:
+            return True
+        strays = sum(part.right < columns.left or part.x > columns.right + 3 * self.height for part in parts)
+        labels = sum(part.text.endswith(":") for part in parts)
+        if 3 * strays > len(parts) or 0 < labels < len(parts) or (len(columns) == 2 and len(homes) < len(parts)):
+            return False
+        of_values = {index for index, column in enumerate(columns.all) if column.kind is Kind.NUMBER}
+        headed = homes.union(*(columns.reached_by(part) for part in parts))
+        return len(homes) >= max(2, 0.3 * len(columns)) and 2 * len(of_values & headed) >= len(of_values)
 
     def _extends_header(self, index: int, pieces: list[Run], header: list[int]) -> bool:
         columns, below = self.columns, self.lines[header[-1]]
@@ -254,7 +292,8 @@ class _Growth:
         body = [merged(group, len(columns)) for group in group_lines(lines, columns, self.horizontal)]
         draft = Draft(columns, header_rows(headings, columns, self.horizontal), body)
         top, bottom = self.lines[min(self.header, default=self.body[0])], self.lines[self.body[-1]]
-        ruled = self.horizontal.part(top.y - self.height, bottom.bottom + self.height, columns.left, columns.right, 0.9)
+        near = self.horizontal.between(top.y - self.height, bottom.bottom + self.height)
+        ruled = sum(rule.covers(columns.left, columns.right) > 0.9 for rule in near) > 1
         draft.stands_alone = _is_table(draft, ruled)
         return draft if draft.stands_alone or (draft.is_dated and len(columns) > 2) else None
 
@@ -272,9 +311,23 @@ def _is_table(draft: Draft, ruled: bool) -> bool:
         > len(rows) / 2
     ):
         return False
+    if not ruled and any(_is_axis([text_of(row[i]) for row in draft.body if row[i]]) for i in (0, -1)):
+        return False
     if not any(kind in (Kind.NUMBER, Kind.DATE) for kind in kinds[1:]):
         is_list = sum(bool(BULLET.fullmatch(text)) or text.isdigit() for text in firsts) > len(rows) / 2
         return not (is_list and len(columns) == 2) and len(rows) >= (2 if ruled else 3) and (ruled or len(columns) > 2)
+    if len(rows) > 1 and all(len(c.pieces) < max(2, len(rows) / 3) for c in columns.all if c.kind is not Kind.TEXT):
+        return False
     if draft.header:
-        return len(rows) >= 2 or len(columns) >= 3
-    return len(rows) >= 3 and (Kind.TEXT in kinds or len(columns) >= 3)
+        headed = [any(row[index] for row in draft.header) for index, cell in enumerate(rows[0]) if cell]
+        return len(rows) >= 2 or (len(headed) >= 3 and sum(headed) >= 0.75 * len(headed))
+    if len(rows) < 3 or 2 * len(rows) < len(draft.body):
+        return False
+    return Kind.TEXT in kinds or len(columns) >= 3
+
+
+def _is_axis(texts: list[str]) -> bool:
+    """Numbers that count down to zero in even steps are the scale of a chart."""
+    digits = [re.sub(r"\D", "", text) for text in texts if kind_of(text) is Kind.NUMBER]
+    steps = {int(above) - int(below) for above, below in pairwise(digits)}
+    return len(digits) > 3 and len(steps) == 1 and min(steps) > 0 and int(digits[-1]) == 0

@@ -29,7 +29,7 @@ def find_tables(page: PageLayout) -> list[Draft]:
     used: set[Run] = set()
     for grid in find_grids(horizontal, vertical, height):
         box = grid.box
-        first, last = (bisect_left(pieces, y, key=_level) for y in (box.y - 1.5 * height, box.bottom + 5 * height))
+        first, last = (bisect_left(pieces, y, key=_level) for y in (box.y - 1.5 * height, box.bottom + 7 * height))
         near = [p for p in pieces[first:last] if box.x < p.center[0] < box.right and p not in used and not _is_stamp(p)]
         inside = [piece for piece in near if box.y < _level(piece) < box.bottom]
         around = [piece for piece in near if not box.y < _level(piece) < box.bottom]

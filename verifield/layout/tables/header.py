@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from verifield.layout.tables.columns import Column, Columns
 from verifield.layout.tables.draft import Cells
+from verifield.layout.tables.pieces import cut_before
 from verifield.layout.tables.rules import Rules
 from verifield.layout.text import Run
 from verifield.layout.tokens import Kind
@@ -55,9 +56,12 @@ def header_rows(lines: Sequence[Sequence[Run]], columns: Columns, horizontal: Ru
     headings: list[_Heading] = []
     lowest: dict[int, _Heading] = {}
     for number, line in enumerate(lines):
-        below = [piece for later in lines[number + 1 :] for piece in later]
-        for piece in _parted(line, below, columns):
-            span = _span(piece, line, columns, horizontal) if below else _own_columns(piece, columns)[:1]
+        below = [piece for later in lines[number + 1 :] for piece in columns.cut(later, headings=True)]
+        headed = {columns.home_of(piece) for piece in below}
+        for piece in _parted(line, headed, columns):
+            span = _span(piece, line, columns, horizontal)
+            if len(headed.intersection(span)) < min(len(span), 2):
+                span = _own_columns(piece, columns)[:1]
             above = lowest.get(span.start)
             if above and above.span == span and not _ruled_off(above.pieces[-1], piece, horizontal):
                 above.pieces.append(piece)
@@ -72,14 +76,18 @@ def header_rows(lines: Sequence[Sequence[Run]], columns: Columns, horizontal: Ru
     return rows
 
 
-def _parted(line: Sequence[Run], below: list[Run], columns: Columns) -> list[Run]:
-    """Headings set close read as one piece. They are parted unless the columns have headings of their own below."""
+def _parted(line: Sequence[Run], headed: set[int], columns: Columns) -> list[Run]:
+    """Headings set close read as one piece. Over headings of their own columns, only a wider gap parts them."""
     parts: list[Run] = []
     for piece in line:
         cut = columns.cut([piece], headings=True)
-        is_last = not any(other.overlap_x(piece) > 0 for other in below)
-        gaps = [b.x - a.right for a, b in pairwise(cut)]
-        parts += cut if is_last or min(gaps, default=0) > 0.45 * piece.height else [piece]
+        is_spaced = len(cut) > 1 and all(b.x - a.right > 0.5 * piece.height for a, b in pairwise(cut))
+        if is_spaced or len(headed.intersection(columns.reached_by(piece))) < 2:
+            parts += cut
+            continue
+        gaps = [right.x - left.right for left, right in pairwise(piece.words)]
+        wide = max(0.4 * piece.height, 1.7 * min(gaps, default=0))
+        parts += cut_before(piece, (index for index, gap in enumerate(gaps, 1) if gap > wide))
     return parts
 
 

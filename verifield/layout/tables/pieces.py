@@ -67,8 +67,11 @@ def _two_numbers(left: PlacedWord, right: PlacedWord) -> bool:
 
 def _belong_together(left: Run, right: Run, vertical: Rules) -> bool:
     gap = (right.x - left.right) / max(left.height, 0.01)
+    small, large = sorted((left.words[-1], right.words[0]), key=lambda word: word.height)
+    if gap < 0.4 and small.height < 0.8 * large.height and 0 < len(small.text) <= 3:  # a superscript
+        return not _rule_between(left.words[-1], right.words[0], vertical)
     prefix = gap < 6 and left.text[-1:] in ("$", "£", "€") and CURRENCY.fullmatch(left.text)
-    suffix = gap < 1.2 and SUFFIX.fullmatch(right.text)
+    suffix = gap < 1.2 and SUFFIX.fullmatch(right.text) and not SUFFIX.fullmatch(left.text)
     if not (prefix or suffix) or kind_of((right if prefix else left).text) is Kind.TEXT:
         return False
     return not _rule_between(left.words[-1], right.words[0], vertical)

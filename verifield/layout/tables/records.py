@@ -67,17 +67,38 @@ def group_lines(lines: list[Line], columns: Columns, horizontal: Rules) -> list[
     return rows
 
 
+def _second_dates(lines: list[Line], columns: Columns) -> set[Line]:
+    """Lines that put a row's value date under its booking date. They count only where most rows have one."""
+    dated = [index for index, line in enumerate(lines) if 0 in line.values] if columns[0].kind is Kind.DATE else []
+    amounts = {index for index, column in enumerate(columns.all) if column.kind is Kind.NUMBER}
+    paid = [any(line.values & amounts for line in lines[a:b]) for a, b in pairwise([*dated, len(lines)])]
+    seconds = {lines[dated[i]] for i in range(1, len(dated)) if paid[i - 1] > paid[i] and dated[i] == dated[i - 1] + 1}
+    return seconds if len(seconds) > max(len(dated) / 3, 1) else set()
+
+
 class _Grouper:
     def __init__(self, lines: list[Line], columns: Columns) -> None:
         self.columns = columns
+        self.second_dates = _second_dates(lines, columns)
+        for line in self.second_dates:
+            line.values.clear()
         self.has_values = sum(bool(line.values) for line in lines) > 0.15 * len(lines)
         self.keyed = columns[0].kind in (Kind.DATE, Kind.NUMBER)
+        keyless = [
+            b for a, b in pairwise(line for line in lines if line.values) if 0 not in b.cells and a.values & b.values
+        ]
+        self.merges_keys = bool(keyless) or columns[0].kind is Kind.DATE
+        """Whether a row may leave out the date or number that it shares with the row above."""
         self.text_columns = {index for index, column in enumerate(columns.all) if column.kind is Kind.TEXT}
         pitches = [b.level - a.level for a, b in pairwise(lines) if self._is_main(a) and self._is_main(b)]
         if len(pitches) < 2:
             pitches += [b.level - a.level for a, b in pairwise(lines) if self._is_main(b) and 0 in b.cells]
         self.row_pitch = median(pitches) if pitches else 0.0
         """From the last line of a row to the first of the next."""
+        wraps = [b.level - a.level for a, b in pairwise(lines) if starts_midway(b.text(min(b.cells)))]
+        wraps = [pitch for pitch in wraps if pitch > 0.75 * lines[0].height]
+        self.wrap_pitch = median(wraps) if wraps else self.row_pitch
+        """Between two lines of one cell."""
 
     def count_rows(self, band: list[Line]) -> int:
         """How many rows a band holds for certain. `12` above `(5%)` may be one cell."""
@@ -128,16 +149,18 @@ class _Grouper:
     def _continues(self, row: list[Line], values: set[int], line: Line, following: Line | None) -> bool:
         above = row[-1]
         pitch, height = line.level - above.level, max(line.height, above.height)
-        if pitch < 0.75 * height:
+        if pitch < 0.75 * height or line in self.second_dates:
             return True
         if pitch > 2 * height:
             return False
-        if pitch < self.row_pitch - 0.2 * height:
+        if pitch < self.row_pitch - 0.2 * height and pitch < self.wrap_pitch + 0.3 * height:
             return not (self.keyed and 0 in line.values and above.spans)
         if line.values:
             return self._completes(above, values, line)
-        if following and following.values and following.level - line.level < pitch - 0.25 * height:
-            return False
+        if following and following.values and values:
+            is_nearer = following.level - line.level < pitch - 0.25 * height
+            if is_nearer or (starts_midway(following.text(0)) and line.text(0)[:1].isupper()):
+                return False
         if 0 not in line.cells:
             return bool(values or self.keyed or not self.has_values or line.cells.keys() <= above.cells.keys()) and (
                 not line.spans or min(line.cells) in self.text_columns
@@ -146,11 +169,12 @@ class _Grouper:
 
     def _completes(self, above: Line, values: set[int], line: Line) -> bool:
         """Whether a line with values belongs to the lines above it, which have none in the same columns."""
+        if 0 in line.cells and 0 in above.cells:
+            return not values and 0 not in line.values and self._wraps(above, line)
         if not self.text_columns & line.cells.keys():
             return not above.spans or min(above.cells) in self.text_columns
-        if self.keyed:
-            return 0 not in line.cells and 0 in values and not any(self._is_amount(index) for index in values)
-        return not values and 0 in line.cells and 0 in above.cells and self._wraps(above, line)
+        has_gaps = not any(map(self._is_amount, values)) or (not self.merges_keys and not values & line.values)
+        return self.keyed and 0 not in line.cells and 0 in values and has_gaps
 
     def _is_amount(self, column: int) -> bool:
         return column > min(self.text_columns) and self.columns[column].kind is Kind.NUMBER
@@ -164,6 +188,8 @@ class _Grouper:
             return True
         if first.text.endswith((",", "-", "/", " and", " of", " or")):
             return True
-        column = self.columns[0]
-        is_full = first.right + rest.words[0].width > column.right and len(first.words) > 2
+        if line.level - above.level > self.wrap_pitch + 0.15 * line.height:
+            return False
+        edge = 0.7 * self.columns[0].right + 0.3 * self.columns[1].left
+        is_full = first.right + rest.words[0].width > edge and len(first.words) > 2
         return is_full and not above.spans and not rest.text.endswith(":")

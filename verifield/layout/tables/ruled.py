@@ -12,7 +12,7 @@ from verifield.layout.tables.records import Line, group_lines, merged, place
 from verifield.layout.tables.rules import Rule, Rules, in_line
 from verifield.layout.text import Run
 from verifield.layout.tokens import BULLET, Kind, kind_of
-from verifield.layout.vocabulary import CAPTION
+from verifield.layout.vocabulary import CAPTION, FOOTNOTE
 from verifield.model.geometry import Box
 
 Lines = list[list[Run]]
@@ -55,7 +55,7 @@ def read_grid(grid: Grid, pieces: list[Run], around: list[Run], line_height: flo
     """`around` is the text just above and below the grid, which may hold its header, or show that it is only one."""
     lines = _lines(pieces)
     columns = _ruled_columns(grid, pieces, line_height)
-    if len(columns) < 2 or len(lines) < 2 or _runs_on(columns, _lines([p for p in around if p.y > grid.box.y])):
+    if len(columns) < 2 or len(lines) < 2 or _runs_on(columns, lines, _lines([p for p in around if p.y > grid.box.y])):
         return None
     columns = Columns(part for column in columns.all for part in _subdivided(column, line_height))
     lines = [columns.cut(line) if kind_of(line[-1].text) is Kind.NUMBER else line for line in lines]
@@ -65,8 +65,8 @@ def read_grid(grid: Grid, pieces: list[Run], around: list[Run], line_height: flo
     head = _header_depth(placed, grid)
     groups = _bands(placed[:head], grid) + group_lines(placed[head:], columns, grid.horizontal)
     rows = [merged(group, len(columns)) for group in groups]
-    _raise_spanning(rows, groups, columns, grid)
     depth = len(_bands(placed[:head], grid))
+    _raise_spanning(rows, groups, depth, columns, grid)
     header, body = ([row for row in part if any(row)] for part in (rows[:depth], rows[depth:]))
     while header and _is_caption(header[0]):
         del header[0]
@@ -92,11 +92,15 @@ def _ruled_columns(grid: Grid, pieces: list[Run], line_height: float) -> Columns
     return Columns(strip for strip in strips.all if strip.pieces)
 
 
-def _runs_on(columns: Columns, below: Lines) -> bool:
+def _runs_on(columns: Columns, inside: Lines, below: Lines) -> bool:
     """Whether rows follow outside the grid, so that it only boxes a header or one stripe."""
-    numbers = [{columns.home_of(p) for p in line if kind_of(p.text) in (Kind.NUMBER, Kind.DATE)} for line in below]
-    rows = [line for line, homes in zip(below, numbers, strict=True) if len(homes) >= max(2, 0.5 * len(columns))]
-    return len(rows) >= 2 and rows[0] in below[:2] and not any(len(columns.reached_by(p)) > 1 for p in rows[0])
+
+    def is_row(line: list[Run]) -> bool:
+        homes = {columns.home_of(piece) for piece in line if kind_of(piece.text) in (Kind.NUMBER, Kind.DATE)}
+        return len(homes) >= max(len(columns) / 2 - 1, 1 + (len(columns) > 2)) and len(line) > 1
+
+    split = [line for line in below if len(line) > 1][:2]
+    return len(split) == 2 and all(map(is_row, split)) and sum(map(is_row, inside)) < 3
 
 
 def _subdivided(column: Column, line_height: float) -> Iterator[Column]:
@@ -137,10 +141,18 @@ def _is_ruled_off(above: Line, below: Line, grid: Grid) -> bool:
     return any(r.covers(p.x, p.right) > 0.9 for r in grid.horizontal.between(above.level, below.level) for p in pieces)
 
 
+def _spans_over(above: Line, below: Line) -> bool:
+    """Whether a heading stands over several others, with no rule between."""
+    lower = [piece for cell in below.cells.values() for piece in cell[:1]]
+    return len(lower) > len(above.cells) and any(
+        sum(cell[0].overlap_x(piece) > 0 for piece in lower) > 1 for cell in above.cells.values()
+    )
+
+
 def _bands(lines: list[Line], grid: Grid) -> list[list[Line]]:
     bands = [lines[:1]] if lines else []
     for above, line in pairwise(lines):
-        if _is_ruled_off(above, line, grid):
+        if _is_ruled_off(above, line, grid) or _spans_over(above, line):
             bands.append([])
         bands[-1].append(line)
     return bands
@@ -170,39 +182,34 @@ def _header_depth(lines: list[Line], grid: Grid) -> int:
     return depth
 
 
-def _raise_spanning(rows: list[Cells], groups: list[list[Line]], columns: Columns, grid: Grid) -> None:
+def _raise_spanning(rows: list[Cells], groups: list[list[Line]], depth: int, columns: Columns, grid: Grid) -> None:
     """Text in a cell that spans rows is gathered in the first of them."""
-    tops = [0] * len(columns)
-    for number, (above, group) in enumerate(pairwise(groups), 1):
-        rules = grid.horizontal.between(
-            above[-1].level - 0.3 * above[-1].height, group[0].level + 0.3 * group[0].height
-        )
-        for index, column in enumerate(columns.all):
-            cell, top = rows[number][index], rows[tops[index]][index]
-            two_values = top and cell and kind_of(top[-1].text) is kind_of(cell[0].text) is not Kind.TEXT
-            if not rules or two_values or any(rule.covers(column.left, column.right) > 0.5 for rule in rules):
-                tops[index] = number
-            elif cell and _is_closed(column, grid, group[0].level) and not (top and _far_apart(top[-1], cell[0])):
+    crossing = [grid.horizontal.between(above[-1].level, group[0].level) for above, group in pairwise(groups)]
+    for index, column in enumerate(columns.all):
+        parted = [any(rule.covers(column.left, column.right) > 0.5 for rule in rules) for rules in crossing]
+        # A column that is full, and has no rules of its own, is not one tall cell.
+        has_cells = any(parted[depth:]) or 2 * len(column.pieces) < len(rows)
+        top = rows[0][index]
+        for number, row in enumerate(rows[1:], 1):
+            cell = row[index]
+            if parted[number - 1] or not crossing[number - 1] or number == depth:
+                top = cell
+            elif cell and (has_cells or number < depth) and (not top or _reads_on(top[-1], cell[0])):
                 top += cell
                 cell.clear()
             elif cell:
-                tops[index] = number
+                top = cell
 
 
-def _is_closed(column: Column, grid: Grid, level: float) -> bool:
-    """A column that has no rules of its own is not one tall cell."""
-    return grid.horizontal.part(level, grid.box.bottom + 1, column.left, column.right) and (
-        len(column.pieces) < len(grid.horizontal.all) - 2 or level < grid.box.y + grid.box.height / 3
-    )
-
-
-def _far_apart(upper: Run, lower: Run) -> bool:
-    return lower.y - upper.bottom > 0.6 * upper.height
+def _reads_on(upper: Run, lower: Run) -> bool:
+    two_values = kind_of(upper.text) is kind_of(lower.text) is not Kind.TEXT
+    return not two_values and lower.y - upper.bottom < 0.6 * upper.height
 
 
 def _is_caption(row: Cells) -> bool:
     cells = [text_of(cell) for cell in row if cell]
-    return bool(CAPTION.match(cells[0])) or (len(cells) == 1 and bool(row[0]) and len(cells[0].split()) > 10)
+    is_lone = len(cells) == 1 and bool(row[0])
+    return bool(CAPTION.match(cells[0])) or (is_lone and bool(FOOTNOTE.match(cells[0]) or len(cells[0].split()) > 10))
 
 
 def _header_above(columns: Columns, above: Lines) -> list[Cells]:
