@@ -39,7 +39,7 @@ class Document:
     def scanned(
         self, quality: str | Quality = "good", strength: float = 1.0, deface: Callable[[Ink, float], None] | None = None
     ) -> "Document":
-        """This born-digital document as a scan. `quality` may name one of `QUALITIES`; `strength` multiplies its damage."""
+        """This born-digital document as a scan. `quality` may name one of `QUALITIES`; `strength` scales the damage."""
         pdf, transforms = scan(
             self.pdf, QUALITIES[quality] if isinstance(quality, str) else quality, self.seed, strength, deface
         )
@@ -75,8 +75,13 @@ def _rows_that_fill(layout: Layout, seed: int, pages: int) -> int:
         account = invent(layout, seed, rows)
         return len(typeset(layout, account, table_rows(layout, account)))
 
-    most = int(pages * layout.paper[1] / (layout.leading * layout.size))
-    return bisect_right(range(1, most), pages, key=pages_for)
+    # Each try sets the whole statement, so first close in by proportion, then search only the last pages' worth.
+    per_page = int(layout.paper[1] / (layout.leading * layout.size))
+    rows = pages * per_page
+    for _ in range(3):
+        rows = max(rows * pages // pages_for(rows), 1)
+    fewest = max(rows - 2 * per_page, 0)
+    return fewest + bisect_right(range(fewest + 1, rows + 2 * per_page), pages, key=pages_for)
 
 
 def _box(run: Run, sheet: Sheet, transform: Transform) -> list[float]:

@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 from babel.dates import format_date
@@ -13,6 +14,8 @@ from benchmarks.generate.sheet import A4, Colour, Family
 Kind = Literal["date", "value_date", "reference", "description", "debit", "credit", "amount", "side", "balance"]
 Signs = tuple[str, str]
 """Templates for a number below zero and for any other, such as `("{} DR", "{} CR")`."""
+
+_format_date = cache(format_date)
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ class Layout:
         return any(column.kind == kind for column in self.columns)
 
     def day(self, day: datetime.date, pattern: str | None = None) -> str:
-        return format_date(day, pattern or self.date, locale=self.locale.tag)
+        return _format_date(day, pattern or self.date, self.locale.tag)
 
     def money(self, value: Decimal, signs: Signs = ("{}", "{}")) -> str:
         """`value` is from the holder's side: negative when it leaves them or they owe it."""

@@ -38,11 +38,11 @@ class Quality:
 QUALITIES = {
     "good": Quality(dpi=200, skew=0.8, blur=0.2, noise=0.015, jpeg=80),
     "office": Quality(dpi=150, skew=1.5, blur=0.28, noise=0.025, jpeg=65),
-    "worn": Quality(dpi=110, skew=2.0, blur=0.45, noise=0.045, jpeg=45, breaks=0.5, specks=6),
-    "fax": Quality(dpi=130, skew=1.5, blur=0.32, noise=0.05, jpeg=None, breaks=0.3, specks=8),
+    "worn": Quality(dpi=110, skew=2.0, blur=0.38, noise=0.037, jpeg=45, breaks=0.39, specks=5),
+    "fax": Quality(dpi=130, skew=1.5, blur=0.25, noise=0.035, jpeg=None, breaks=0.2, specks=6),
 }
 _PAPER, _TONER = 250, 18
-_BILEVEL_THRESHOLD = 0.33
+_BILEVEL_THRESHOLD = 0.3
 
 
 def scan(
@@ -76,7 +76,7 @@ def scan(
 def _wear(ink: Ink, quality: Quality, strength: float, rng: np.random.Generator) -> Ink:
     scale = quality.dpi / 72
     if quality.breaks:
-        flakes, patches = _clouds(ink, 1.3 * scale, rng), _clouds(ink, 60 * scale, rng)
+        flakes, patches = clouds(ink, 1.3 * scale, rng), clouds(ink, 60 * scale, rng)
         ink *= 1 - np.clip(quality.breaks * strength * (flakes + 0.3 * patches), 0, 1)
     height, width = ink.shape
     for _ in range(round(quality.specks * strength * ink.size / quality.dpi**2)):
@@ -87,7 +87,7 @@ def _wear(ink: Ink, quality: Quality, strength: float, rng: np.random.Generator)
     return blurred
 
 
-def _clouds(like: Ink, grain: float, rng: np.random.Generator) -> Ink:
+def clouds(like: Ink, grain: float, rng: np.random.Generator) -> Ink:
     """Smooth noise whose features are `grain` pixels wide."""
     height, width = like.shape
     coarse = rng.standard_normal((int(height / grain) + 2, int(width / grain) + 2), np.float32)

@@ -25,7 +25,7 @@ _MAJORITY = 3
 """OCR confuses `.` with `,`, so one mark settles a document by outnumbering the other this many times."""
 _DAY_AND_MONTH = re.compile(r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _STATED_CURRENCY = re.compile(r"(?i:currency|w[aä]hrung|devise|divisa|moneda|valuta|munteenheid)\W{1,12}([A-Z]{3})\b")
-_CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|RM)\b(?![ (]{0,2}\d+(?![.,]?\d))|[€£₹]")
+_CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|RM)\b(?![ .(]{0,2}\d+(?![.,]?\d))|[€£₹]")
 _LETTER_AFTER = re.compile(r" ?([A-Z])(?!\S)")
 _SIGN_PAIRS = ("SH", "DC", "DH")
 _FIGURES = re.compile(r"\d+")
