@@ -73,6 +73,7 @@ def test_decimal_mark(lines, decimal):
         (["Currency: TRY", "5,00"], "TRY"),
         (["2 CUP", "Lot 4, SEK 15", "TOP UP 5.00"], None),
         (["5,00 €", "£4.00"], None),
+        (["Example Sdn Bhd", "Lot 4, SEK U3"], None),
     ],
 )
 def test_currency(lines, currency):

@@ -26,6 +26,7 @@ _MAJORITY = 3
 _DAY_AND_MONTH = re.compile(r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _STATED_CURRENCY = re.compile(r"(?i:currency|w[aä]hrung|devise|divisa|moneda|valuta|munteenheid)\W{1,12}([A-Z]{3})\b")
 _CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|RM)\b(?![ .(]{0,2}\d+(?![.,]?\d))|[€£₹]")
+_WORLD_CURRENCIES = ("USD", "EUR", "GBP", "CHF", "JPY")
 _LETTER_AFTER = re.compile(r" ?([A-Z])(?!\S)")
 _SIGN_PAIRS = ("SH", "DC", "DH")
 _FIGURES = re.compile(r"\d+")
@@ -72,7 +73,9 @@ def _currency(texts: Collection[str], amounts: Amounts, countries: Collection[st
         return _only(stated)
     national = {locales.national_currencies().get(country) for country in countries}
     words = (word for text in texts for word in _CURRENCY_WORD.findall(text))
-    named = Counter(code for word in words if (code := word if word in national else currency_code(word)))
+    codes = (word if word in national else currency_code(word) for word in words)
+    # Away from any amount, the code of some third country's currency is likelier to be an abbreviation.
+    named = Counter(code for code in codes if code and (not countries or code in national or code in _WORLD_CURRENCIES))
     # Three capitals and a whole number are as often a room or an article as a price.
     marks = [a.currency for _, a in amounts if a.currency and (a.decimal or a.group or not a.currency.isalpha())]
     printed = Counter(currency_code(mark) or mark for mark in marks)
