@@ -1,0 +1,22 @@
+"""What a built-in document type offers to whoever arranges its data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from verifield.structure.context import Context
+from verifield.structure.outcome import Structured
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """Each type's package has one, as `checks.KIND`."""
+
+    model: type[BaseModel]
+    """The form of its `data`; `model.model_json_schema()` is its JSON Schema."""
+    check: Callable[[Context, Structured], None]
+    """Adds sums, checks, warnings and doubts, from nothing but the page, `data` and its citations.
+
+    So data that an LLM arranged passes the very checks that the rules' data does.
+    """
