@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verifield.intake import display_name, find_files, store_source
+from verifield.intake import Input, as_path, display_name, find_files, store_source
 from verifield.local.runner import Progress, run_jobs, unstored_failure
 from verifield.model.errors import BadInput, UsageError
 from verifield.model.job import DocumentType, Failure, Job, Options
@@ -13,6 +13,8 @@ from verifield.model.result import Result
 from verifield.options import Schema, make_options
 from verifield.settings import Settings
 from verifield.stages import Services
+from verifield.store.address import S3Address, is_s3
+from verifield.store.uses import note_uses
 
 
 def extract(
@@ -24,11 +26,11 @@ def extract(
     config: Path | str | None = None,
     **settings: Any,
 ) -> Result:
-    """Reads one document. Further keywords are settings, such as `store`, `models` or `password`.
+    """Reads one file or s3://bucket/key. Further keywords are settings, such as `store`, `models` or `password`.
 
     A file that can't be read gives a result whose status is `failed`. Wrong arguments raise `UsageError`.
     """
-    if Path(path).is_dir():
+    if Path(path).is_dir() or (is_s3(path) and find_files([path]) != [S3Address.parse(str(path))]):
         raise UsageError("not_a_file", f"{path} is a folder. Use extract_many for folders.")
     ((_, result),) = extract_many([path], type=type, schema=schema, locale=locale, config=config, **settings)
     return result
@@ -46,14 +48,14 @@ def extract_many(
     """Reads files and folders on all cores, and gives each file with its result as it finishes."""
     services = Services(Settings.load(config, **settings))
     paths = [paths] if isinstance(paths, str | Path) else paths
-    files = find_files(map(Path, paths), ignore=[Path(services.settings.store)])
+    files = find_files(paths, ignore=[services.settings.store])
     return extract_files(files, make_options(type, schema, locale), services)
 
 
 def extract_files(
-    files: Sequence[Path], options: Options, services: Services, progress: Progress | None = None
+    files: Sequence[Input], options: Options, services: Services, progress: Progress | None = None
 ) -> Iterator[tuple[Path, Result]]:
-    def submit(path: Path) -> Job | Result:
+    def submit(path: Input) -> Job | Result:
         try:
             document_id = store_source(services.store, path, services.settings)
         except BadInput as error:
@@ -61,4 +63,5 @@ def extract_files(
         return Job(document_id=document_id, name=display_name(path), options=options)
 
     for index, result in run_jobs([partial(submit, path) for path in files], services, progress):
-        yield files[index], result
+        note_uses(services.store, result)
+        yield as_path(files[index]), result

@@ -2,39 +2,77 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path, PosixPath
 
 from verifield.model.errors import BadInput, UsageError
 from verifield.pages import SUFFIXES
 from verifield.settings import Settings
 from verifield.store import Store, keys
+from verifield.store.address import S3Address, is_s3
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
+Input = Path | S3Address
 
-def find_files(paths: Iterable[Path], ignore: Iterable[Path] = ()) -> list[Path]:
+
+def find_files(paths: Iterable[Path | str], ignore: Iterable[Path | str] = ()) -> list[Input]:
     """Files as they are named, and the documents anywhere below folders, each once. `ignore` names our own folders."""
-    ignored = {folder.resolve() for folder in ignore}
-    found: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
+    ignore = list(ignore)
+    ignored = {Path(folder).resolve() for folder in ignore if not is_s3(folder)}
+    found: dict[Input, Input] = {}
+    for given in paths:
+        files: Sequence[Input]
+        if is_s3(given):
+            files = _objects_at(S3Address.parse(str(given)), [str(place) for place in ignore])
+        elif not (path := Path(given)).exists():
             raise UsageError("no_such_file", f"{path} doesn't exist.")
-        files = _documents_below(path, ignored) if path.is_dir() else [path]
+        else:
+            files = _documents_below(path, ignored) if path.is_dir() else [path]
         if not files:
-            raise UsageError("no_documents", f"{path} holds no PDF, PNG, JPEG, TIFF, WebP or HEIC files.")
+            raise UsageError("no_documents", f"{given} holds no PDF, PNG, JPEG, TIFF, WebP or HEIC files.")
         for file in files:
-            found.setdefault(file.resolve(), file)
+            found.setdefault(file.resolve() if isinstance(file, Path) else file, file)
     return list(found.values())
 
 
-def display_name(path: Path) -> str:
+class _ObjectPath(PosixPath):
+    def __str__(self) -> str:
+        return super().__str__().replace("s3:/", "s3://", 1)
+
+
+def as_path(file: Input) -> Path:
+    """For naming outputs and messages. Distinct keys stay distinct, though a path drops empty parts."""
+    if isinstance(file, Path):
+        return file
+    return _ObjectPath("s3:", file.bucket, *(part if part.strip(".") else f"%{part}" for part in file.key.split("/")))
+
+
+def display_name(file: Input) -> str:
     """A name that JSON can hold, whatever bytes the file system has."""
-    return os.fsencode(path.name).decode(errors="replace")
+    return os.fsencode(as_path(file).name).decode(errors="replace")
 
 
-def store_source(store: Store, path: Path, settings: Settings) -> str:
+def is_clutter(address: S3Address, store: str) -> bool:
+    """A folder's marker, a hidden or system file, or something that the store wrote."""
+    if is_s3(store):
+        home = S3Address.parse(store)
+        if S3Address(home.bucket, home.folder + keys.ROOT).holds(address):
+            return True
+    *folders, name = address.key.split("/")
+    return not name or _is_hidden(name) or any(folder.lower() in _SYSTEM_FILES for folder in folders)
+
+
+def store_source(store: Store, path: Input, settings: Settings) -> str:
     """Returns the document's id."""
+    if isinstance(path, S3Address):
+        from verifield.store.bucket import download
+
+        with download(path) as found:
+            refuse_oversize(found.size, settings)
+            with found.saved() as copy:
+                return store_source(store, copy, settings)
     try:
         before = path.stat()
         if not path.is_file():
@@ -61,9 +99,7 @@ def refuse_oversize(size: int, settings: Settings) -> None:
 
 def _documents_below(folder: Path, ignored: set[Path]) -> list[Path]:
     def is_wanted(path: Path) -> bool:
-        return (
-            not path.name.startswith(".") and path.name.lower() not in _SYSTEM_FILES and path.resolve() not in ignored
-        )
+        return not _is_hidden(path.name) and path.resolve() not in ignored
 
     def refuse(error: OSError) -> None:
         raise UsageError("unreadable_folder", f"Can't list {error.filename}: {error.strerror}.")
@@ -73,6 +109,20 @@ def _documents_below(folder: Path, ignored: set[Path]) -> list[Path]:
         folders[:] = [name for name in folders if is_wanted(Path(parent, name))]
         documents += [path for name in names if is_wanted(path := Path(parent, name)) and _is_document(path)]
     return sorted(documents)
+
+
+def _objects_at(address: S3Address, stores: list[str]) -> list[S3Address]:
+    from verifield.store.bucket import list_objects
+
+    if address.key != address.folder and address in dict(islice(list_objects(address), 1)):
+        return [address]
+    below = (found for found, _ in list_objects(S3Address(address.bucket, address.folder)))
+    documents = (found for found in below if _is_document(Path(found.key)))
+    return [found for found in documents if not any(is_clutter(found, store) for store in stores or [""])]
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_FILES
 
 
 def _is_document(path: Path) -> bool:

@@ -27,7 +27,7 @@ def extract(
     from verifield.api import extract_files
     from verifield.cli.delivery import Delivery
     from verifield.cli.progress import progress_bar
-    from verifield.intake import find_files
+    from verifield.intake import as_path, find_files
     from verifield.options import make_options
     from verifield.settings import Settings
     from verifield.stages import Services
@@ -36,8 +36,8 @@ def extract(
         config, password=password, store=store, models=models, ocr_engine=engine, processes=processes
     )
     options, services = make_options(type, schema, locale), Services(settings)
-    files = find_files(map(Path, paths), ignore=[out, Path(settings.store)])
-    delivery = Delivery(files, out, format, services.store, quiet)
+    files = find_files(paths, ignore=[out, settings.store])
+    delivery = Delivery(list(map(as_path, files)), out, format, services.store, quiet)
     with progress_bar(quiet) as progress:
         for file, result in extract_files(files, options, services, progress):
             delivery.deliver(file, result)

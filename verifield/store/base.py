@@ -46,6 +46,13 @@ class Store(ABC):
     def local_path(self, key: str) -> Path:
         """A file to read, for a key whose content never changes."""
 
+    @abstractmethod
+    def uri(self, key: str) -> str:
+        """Where another program finds the key."""
+
+    def drop_stale_copies(self) -> None:  # noqa: B027
+        """Removes what `local_path` fetched and nothing has used lately."""
+
     def require(self, key: str) -> bytes:
         content = self.get(key)
         if content is None:

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from verifield.model.errors import SetupError
@@ -46,6 +46,12 @@ class FolderStore(Store):
     def delete(self, key: str) -> None:
         with self._explained():
             self._path(key).unlink(missing_ok=True)
+        with suppress(OSError):  # folders go with their last file, but for the top ones, which are always busy
+            for folder in Path(key).parents[:-3]:
+                (self.root / folder).rmdir()
+
+    def uri(self, key: str) -> str:
+        return self._path(key).resolve().as_uri()
 
     def local_path(self, key: str) -> Path:
         if not self.exists(key):
@@ -62,10 +68,7 @@ class FolderStore(Store):
         """The content on disk under a hidden name beside its key, readable by its owner alone."""
         folder = self._path(key).parent
         with self._explained():
-            if not folder.is_dir():
-                self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handle, name = tempfile.mkstemp(prefix=".", dir=folder)
+            handle, name = self._new_file(folder)
             try:
                 with os.fdopen(handle, "wb") as draft:
                     if isinstance(content, bytes):
@@ -74,10 +77,20 @@ class FolderStore(Store):
                         with content.open("rb") as source:
                             shutil.copyfileobj(source, draft)
                     draft.flush()
-                    os.fsync(handle)
+                    if content:
+                        os.fsync(handle)
                 yield Path(name)
             finally:
                 Path(name).unlink(missing_ok=True)
+
+    def _new_file(self, folder: Path) -> tuple[int, str]:
+        while True:
+            try:
+                return tempfile.mkstemp(prefix=".", dir=folder)
+            except FileNotFoundError:
+                self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # a deletion may take an empty folder away at any moment
+                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -55,3 +55,63 @@ def question(question_id: str) -> str:
 
 def answer(question_id: str) -> str:
     return f"{ROOT}/answers/{question_id[:2]}/{question_id}.json"
+
+
+SHARED = tuple(f"{ROOT}/{kind}/" for kind in ("images", "readings", "questions", "answers"))
+
+
+def flat(shared_key: str) -> str:
+    return shared_key.removeprefix(f"{ROOT}/").replace("/", "-")
+
+
+def unflat(name: str) -> str:
+    return f"{ROOT}/{name.replace('-', '/')}"
+
+
+def uses(document_id: str) -> str:
+    """Below it, an empty object for each shared key that the document uses, under its flat name."""
+    return f"{document(document_id)}uses/"
+
+
+def users(shared_key: str) -> str:
+    """Below it, an empty object for each document that uses the key."""
+    return f"{ROOT}/users/{shared_key.removeprefix(f'{ROOT}/')}/"
+
+
+# The fleet's records. A job's first run is 1; each retry or review adds one.
+
+QUEUE = f"{ROOT}/queue/"
+"""The manifest of each run that hasn't ended. All outstanding work can be rebuilt from these."""
+ENDED = f"{ROOT}/ended/"
+"""An empty object for each ended job, in order of time."""
+OUTBOX = f"{ROOT}/outbox/"
+"""Events not yet on the stream."""
+WEBHOOKS = f"{ROOT}/webhooks/"
+"""Events that the webhook hasn't yet taken."""
+
+
+def job(job_id: str) -> str:
+    return f"{ROOT}/jobs/{job_id}/"
+
+
+def manifest(job_id: str) -> str:
+    return f"{job(job_id)}manifest.json"
+
+
+def ending(job_id: str, run: int) -> str:
+    return f"{job(job_id)}ending-{run}.json"
+
+
+def job_result(job_id: str, run: int) -> str:
+    """The result with the caller's own name, reference and usage."""
+    return f"{job(job_id)}result-{run}.json"
+
+
+def jobs_of(document_id: str) -> str:
+    """Below it, an empty object for each job, named by its options' key and its id."""
+    return f"{document(document_id)}jobs/"
+
+
+def ingested(watch: str) -> str:
+    """Below it, an empty object for each version of an object that a poller has dealt with."""
+    return f"{ROOT}/ingested/{watch}/"

@@ -1,0 +1,77 @@
+"""Which documents use each image, reading, question and answer, so that deleting one takes all that is its alone."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from verifield.model.result import Result
+from verifield.store import keys
+from verifield.store.base import Store
+
+
+class DocumentStore(Store):
+    """The store as one document's work sees it. A use is noted before the write, so no crash leaves a stray."""
+
+    def __init__(self, store: Store, document_id: str) -> None:
+        self._store, self._document_id = store, document_id
+
+    def get(self, key: str) -> bytes | None:
+        content = self._store.get(key)
+        # Any other shared key was written or looked for by this document before it is read.
+        if content is not None and key == keys.answer(question_id := Path(key).stem):
+            self.note(key, keys.question(question_id))
+        return content
+
+    def exists(self, key: str) -> bool:
+        if found := self._store.exists(key):
+            self.note(key)
+        return found
+
+    def put(self, key: str, content: bytes | Path) -> None:
+        self.note(key)
+        self._store.put(key, content)
+
+    def create(self, key: str, content: bytes) -> bool:
+        self.note(key)
+        return self._store.create(key, content)
+
+    def keys(self, prefix: str) -> Iterator[str]:
+        return self._store.keys(prefix)
+
+    def delete(self, key: str) -> None:
+        self._store.delete(key)
+
+    def uri(self, key: str) -> str:
+        return self._store.uri(key)
+
+    def local_path(self, key: str) -> Path:
+        return self._store.local_path(key)
+
+    def note(self, *used: str) -> None:
+        for key in used:
+            if key.startswith(keys.SHARED) and not self._store.exists(user := keys.users(key) + self._document_id):
+                self._store.put(keys.uses(self._document_id) + keys.flat(key), b"")
+                self._store.put(user, b"")
+
+
+def note_uses(store: Store, result: Result) -> None:
+    """For a result whose work didn't go through a `DocumentStore`."""
+    if provenance := result.provenance:
+        DocumentStore(store, result.document_id).note(
+            *(page.image_key for page in result.pages if page.image_key),
+            *(page.reading_key for page in provenance.pages if page.reading_key),
+            *map(keys.question, provenance.question_ids),
+            *map(keys.answer, provenance.question_ids),
+        )
+
+
+def delete_content(store: Store, document_id: str) -> None:
+    """Removes the file, its pages and results, and all shared content that no other document uses. Safe to repeat."""
+    for use in list(store.keys(keys.uses(document_id))):
+        key = keys.unflat(Path(use).name)
+        store.delete(keys.users(key) + document_id)
+        if not any(store.keys(keys.users(key))) and (content := store.get(key)) is not None:
+            store.delete(key)
+            if any(store.keys(keys.users(key))):  # another document took it up just now
+                store.put(key, content)
+    for key in list(store.keys(keys.document(document_id))):
+        store.delete(key)
