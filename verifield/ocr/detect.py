@@ -1,7 +1,7 @@
 """Shows the detector no more pixels than it needs: text at a size that it reads well, without the empty paper."""
 
 import math
-from itertools import product
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -24,7 +24,7 @@ def detect_lines(engine: Engine, image: Image, letter_height: float) -> Quads:
     scale = min(LETTER_HEIGHT / letter_height, most)
     small = resize(image, round(width * scale), round(height * scale))
     edges = cv2.morphologyEx(grey(small), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > FAINTEST_EDGE
-    rows, columns = _near(edges.any(axis=1)), _near(edges.any(axis=0))
+    rows, columns = _near(edges.max(axis=1)), _near(edges.max(axis=0))
     if not len(rows):
         return np.empty((0, 4, 2), np.float32)
     quads = _detect_in_tiles(engine, np.ascontiguousarray(small[rows][:, columns]))
@@ -61,5 +61,5 @@ def _spans(length: int, longest: int) -> list[tuple[int, int, tuple[float, float
     reach = TILE_OVERLAP // 2
     return [
         (max(0, start - reach), end + reach, (start or -math.inf, end if end < length else math.inf))
-        for start, end in zip(cuts, cuts[1:], strict=False)
+        for start, end in pairwise(cuts)
     ]

@@ -1,14 +1,16 @@
 """The recogniser's output for one line: the few likeliest characters at each step across it."""
 
+import heapq
 import math
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 TOP = 4
-BLANK = 0
+BLANK, SPACE = 0, ord(" ")
 FLOOR = 1e-6
 """Classes less likely than this aren't kept."""
 
@@ -57,11 +59,44 @@ class Frames:
             found.append(Character(chr(best[0]), best[1], first, last, runners_up))
         return found
 
+    def rivals(self) -> NDArray[np.float32]:
+        """The probabilities of the runners-up that would change the text. Others only shift a character, or a space."""
+        codes = np.where(self.codes == SPACE, BLANK, self.codes)
+        best = np.concatenate([[BLANK], codes[:, 0], [BLANK]])[:, None]
+        before, here, after, other = best[:-2], best[1:-1], best[2:], codes[:, 1:]
+        spare = (here == BLANK) | (here == before) | (here == after)
+        joins = (other == BLANK) | (other == before) | (other == after)
+        harmless = (other == here) | (spare & joins & ((before != after) | (before == BLANK)))
+        return np.where(harmless, np.float32(0), self.probabilities[:, 1:])
+
+    @property
+    def doubt(self) -> float:
+        """About the chance, as the recogniser sees it, that the text is another."""
+        return float(1 - np.prod(1 - self.rivals().sum(axis=1)))
+
+    def readings(self, most: int = 16) -> dict[str, float]:
+        """The likeliest texts with their probabilities, by a beam search. Spaces stay where the best path has them."""
+        beams = {("", BLANK): 1.0}  # by text so far, and the last frame's class
+        for codes, probabilities in zip(self.codes.tolist(), self.probabilities.tolist(), strict=True):
+            gap = SPACE if codes[0] == SPACE else BLANK
+            choices = [
+                (gap if c in (BLANK, SPACE) else c, p) for c, p in zip(codes, probabilities, strict=True) if p > 1e-5
+            ]
+            longer: dict[tuple[str, int], float] = defaultdict(float)
+            for (text, last), chance in beams.items():
+                for code, probability in choices:
+                    longer[text if code in (BLANK, last) else text + chr(code), code] += chance * probability
+            beams = dict(heapq.nlargest(2 * most, longer.items(), key=lambda beam: beam[1]))
+        texts: dict[str, float] = defaultdict(float)
+        for (text, _), chance in beams.items():
+            texts[" ".join(text.split())] += chance
+        return dict(heapq.nlargest(most, texts.items(), key=lambda text: text[1]))
+
     def log_likelihood(self, text: str) -> float:
         """The log of the chance that these frames spell `text`, spaces aside: the CTC forward sum."""
         wanted = np.zeros(2 * len(letters := "".join(text.split())) + 1, np.uint32)
         wanted[1::2] = [ord(letter) for letter in letters]
-        codes = np.where(self.codes == ord(" "), BLANK, self.codes)
+        codes = np.where(self.codes == SPACE, BLANK, self.codes)
         emitted = np.maximum(((codes[:, :, None] == wanted) * self.probabilities[:, :, None]).sum(axis=1), FLOOR)
         may_skip = (wanted[2:] != BLANK) & (wanted[2:] != wanted[:-2])
         paths = np.zeros(len(wanted))

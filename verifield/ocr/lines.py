@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from verifield.model.geometry import Box, Polygon
+from verifield.model.geometry import Box
 from verifield.model.page import Word
 from verifield.model.reading import ReadLine
 from verifield.ocr.frames import Frames
@@ -18,24 +18,22 @@ class Line:
     frames: Frames
     other_looks: list[Frames] = field(default_factory=list)
     signals: dict[str, float] = field(default_factory=dict)
+    is_unread: bool = False
+    """Text-like ink that gives no text. Its frames are kept, to weigh what a vision model makes of it."""
 
     def in_points(self, points_per_pixel: Quads, page_size: Quads) -> ReadLine:
+        spans = [] if self.is_unread else word_spans(self.frames)
         quad = self.quad * points_per_pixel
-
-        def part(start: float, end: float) -> Polygon:
-            top, bottom = quad[1] - quad[0], quad[2] - quad[3]
-            corners = [quad[0] + start * top, quad[0] + end * top, quad[3] + end * bottom, quad[3] + start * bottom]
-            return [(round(x, 2), round(y, 2)) for x, y in np.clip(corners, 0, page_size).tolist()]
-
-        words = []
-        for text, start, end in word_spans(self.frames):
-            box = Box.around(part(start, end))
-            words.append(Word(text, box.x, box.y, box.width, box.height))
+        shares = np.array([(start, end, end, start) for _, start, end in [("", 0.0, 1.0), *spans]])[..., None]
+        corners = quad[[0, 0, 3, 3]] * (1 - shares) + quad[[1, 1, 2, 2]] * shares
+        whole, *parts = np.clip(corners, 0, page_size).round(2).tolist()
+        boxes = map(Box.around, parts)
+        words = [Word(span[0], box.x, box.y, box.width, box.height) for span, box in zip(spans, boxes, strict=True)]
         return ReadLine(
             text=" ".join(word.text for word in words),
-            polygon=part(0, 1),
+            polygon=[(x, y) for x, y in whole],
             words=words,
-            score=round(self.frames.score, 4),
+            score=0.0 if self.is_unread else round(self.frames.score, 4),
             frames=self.frames.pack(),
             other_frames=[frames.pack() for frames in self.other_looks],
             signals={name: round(float(value), 3) for name, value in self.signals.items()},

@@ -11,8 +11,8 @@ from verifield.model.base import digest
 from verifield.ocr.frames import BLANK, Frames
 from verifield.ocr.model_files import ModelFiles, find_model
 from verifield.ocr.pixels import Image, Quads
-from verifield.ocr.runtime import Runtime, Tensor
-from verifield.ocr.tensors import line_tensor, page_tensor
+from verifield.ocr.runtime import Runtime, Tensor, open_runtime
+from verifield.ocr.tensors import FRAME_WIDTH, LINE_HEIGHT, LOW_LINE_HEIGHT, line_padding, line_tensor, page_tensor
 from verifield.settings import Settings
 
 CORE_THRESHOLD = 0.3
@@ -38,8 +38,15 @@ class NativeEngine:
     def recognize(self, crops: Sequence[Image]) -> list[Frames]:
         if not crops:
             return []
-        tops = self._runtime.top_classes([line_tensor(crop) for crop in crops])
-        return [Frames(self._alphabet[classes], probabilities) for classes, probabilities in tops]
+        is_low = self._settings.model_size == "small" and self._runtime.name.startswith("openvino")
+        height = LOW_LINE_HEIGHT if is_low else LINE_HEIGHT
+        tops = self._runtime.top_classes([line_tensor(crop, height) for crop in crops])
+        read = []
+        for crop, (classes, probabilities) in zip(crops, tops, strict=True):
+            end = len(classes) - line_padding(crop) // FRAME_WIDTH
+            end = len(classes) if classes[end:, 0].any() else end  # the last character may fire late
+            read.append(Frames(self._alphabet[classes[:end]], probabilities[:end]))
+        return read
 
     @cached_property
     def _detector(self) -> ModelFiles:
@@ -56,11 +63,7 @@ class NativeEngine:
 
     @cached_property
     def _runtime(self) -> Runtime:
-        files = self._detector, self._recognizer
-
-        from verifield.ocr.openvino_runtime import OpenVinoRuntime
-
-        return OpenVinoRuntime(*files, self._alphabet, self._settings.precision, self._threads)
+        return open_runtime(self._detector, self._recognizer, self._alphabet, self._settings, self._threads)
 
 
 def quads_from_map(text_map: Tensor) -> Quads:

@@ -50,13 +50,15 @@ def recognizer(core: Any, model: Any, int8: bool) -> Any:
     return model
 
 
-def encoder_part(model: Any) -> Any:
+def encoder_part(model: Any, line_height: int) -> Any:
     """The recogniser up to its output layer."""
     product = _output_product(model)
     features = product.input_value(0)
     if product.get_attributes()["transpose_a"]:
         features = ops.transpose(features, [0, 2, 1]).output(0)
-    return ov.Model([features], model.get_parameters())
+    encoder = ov.Model([features], model.get_parameters()).clone()
+    encoder.reshape([1, 3, line_height, -1])
+    return encoder
 
 
 def output_layers(model: Any, listed: Shortlist) -> tuple[Any, Any]:

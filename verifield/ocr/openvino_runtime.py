@@ -29,6 +29,7 @@ class OpenVinoRuntime:
         self._detector, self._recognizer, self._threads = detector, recognizer, threads
         self._shortlist = graphs.shortlist(alphabet)
         self._core = ov.Core()
+        self._encoders: dict[int, Any] = {}
         abilities = self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         fast_int8 = "INT8" in abilities and platform.machine().lower() in ("x86_64", "amd64")
         self._int8 = precision == "int8" or (precision == "auto" and fast_int8)
@@ -44,10 +45,11 @@ class OpenVinoRuntime:
 
     def top_classes(self, lines: Sequence[Tensor]) -> list[TopClasses]:
         encoded: dict[int, Tensor] = {}
-        self._encode.set_callback(lambda request, i: encoded.update({i: request.get_output_tensor().data[0].copy()}))
+        queue = self._encoder(lines[0].shape[1])
+        queue.set_callback(lambda request, i: encoded.update({i: request.get_output_tensor().data[0].copy()}))
         for index in sorted(range(len(lines)), key=lambda i: -lines[i].shape[-1]):
-            self._encode.start_async([lines[index][None]], index)
-        self._encode.wait_all()
+            queue.start_async([lines[index][None]], index)
+        queue.wait_all()
         features = [encoded[index] for index in range(len(lines))]
         ends = np.cumsum([len(frames) for frames in features])[:-1]
         classes, probabilities = self._classify(np.concatenate(features))
@@ -70,11 +72,14 @@ class OpenVinoRuntime:
         options = {"INFERENCE_NUM_THREADS": self._threads, "CPU_RUNTIME_CACHE_CAPACITY": 200}
         return self._compile(model, self._floats, options).create_infer_request()
 
-    @cached_property
-    def _encode(self) -> Any:
-        encoder = graphs.encoder_part(self._recognizer_model)
-        options = {"INFERENCE_NUM_THREADS": self._threads, "NUM_STREAMS": self._threads}
-        return ov.AsyncInferQueue(self._compile(encoder, self._floats, options), self._threads)
+    def _encoder(self, line_height: int) -> Any:
+        if line_height not in self._encoders:
+            encoder = graphs.encoder_part(self._recognizer_model, line_height)
+            options = {"INFERENCE_NUM_THREADS": self._threads, "NUM_STREAMS": self._threads}
+            self._encoders[line_height] = ov.AsyncInferQueue(
+                self._compile(encoder, self._floats, options), self._threads
+            )
+        return self._encoders[line_height]
 
     @cached_property
     def _output_layers(self) -> list[Any]:

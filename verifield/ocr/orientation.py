@@ -10,7 +10,7 @@ from verifield.ocr.engine import Engine
 from verifield.ocr.frames import Frames
 from verifield.ocr.pixels import Image, Quads, crop, sides
 
-WITNESSES = 5
+FIRST_WITNESSES, WITNESSES = 2, 7
 PLAINLY_UPRIGHT = 0.93
 LONG_LINE = 4.0
 """From this length, in heights, a line's own slope can be trusted."""
@@ -54,10 +54,17 @@ def _quarter_turns(engine: Engine, image: Image, quads: Quads) -> int:
     along, across = sides(turned(quads, sideways))
     # Middling lines are the cheapest that hold enough letters to tell.
     witnesses = turned(quads, sideways)[np.argsort(np.abs(np.log(along / across / 5)), kind="stable")[:WITNESSES]]
-    as_found = engine.recognize([crop(image, quad) for quad in witnesses])
-    if not sideways and np.mean([frames.score for frames in as_found]) >= PLAINLY_UPRIGHT:
+
+    def read(chosen: Quads) -> list[Frames]:
+        return engine.recognize([crop(image, quad) for quad in chosen])
+
+    as_found = read(witnesses[:FIRST_WITNESSES])
+    # Digits such as 0, 6, 8 and 9 read well either way up.
+    has_letters = len({letter for frames in as_found for letter in frames.text} - set("01689.,- ")) >= 5
+    if not sideways and has_letters and np.mean([frames.score for frames in as_found]) >= PLAINLY_UPRIGHT:
         return 0
-    flipped = engine.recognize([crop(image, quad) for quad in turned(witnesses, 2)])
+    as_found += read(witnesses[FIRST_WITNESSES:])
+    flipped = read(turned(witnesses, 2))
     prejudice = 1.0 if sideways else 1.1
     return sideways + 2 * (sum(map(legibility, flipped)) > prejudice * sum(map(legibility, as_found)))
 
@@ -73,7 +80,7 @@ def _aligned(quads: Quads, angle: float) -> Quads:
 def _turned_back(quads: Quads, turns: int, shape: tuple[int, ...]) -> Quads:
     height, width = shape[:2]
     origin = [(0, 0), (width, 0), (width, height), (0, height)][turns]
-    return quads @ direction(90 * turns) + np.array(origin, np.float32)
+    return np.asarray(quads @ direction(90 * turns) + origin, np.float32)
 
 
 def _steadied(quads: Quads, angle: float) -> Quads:

@@ -37,6 +37,15 @@ def sides(quads: Quads) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     return np.hypot(along[..., 0], along[..., 1]), np.hypot(across[..., 0], across[..., 1])
 
 
+def grown(quads: Quads, start: float, end: float, across: float) -> Quads:
+    """With margins added before the text, after it, and both above and below it, each in line heights."""
+    length, height = sides(quads)
+    along = (quads[..., 1, :] - quads[..., 0, :]) * (height / np.maximum(length, 1e-6))[..., None]
+    down = (quads[..., 3, :] - quads[..., 0, :]) * across
+    shifts = [-start * along - down, end * along - down, end * along + down, -start * along + down]
+    return np.asarray(quads + np.stack(shifts, axis=-2), np.float32)
+
+
 def crop(image: Image, quad: Quads) -> Image:
     """The rectangle's content at the image's resolution, with its first corner at the top left."""
     width, height = (max(1, round(float(side))) for side in sides(quad))

@@ -7,17 +7,24 @@ from verifield.model.geometry import Box, Polygon
 from verifield.model.prepared import PageRequest
 from verifield.model.reading import PageReading
 from verifield.ocr.engine import Engine
+from verifield.ocr.gaps import restore_spaces
 from verifield.ocr.glyphs import disprove
 from verifield.ocr.ink import Ink
+from verifield.ocr.leftovers import Leftovers
 from verifield.ocr.lines import Line
+from verifield.ocr.looks import look_again, read_lines, turn_strays
 from verifield.ocr.orientation import find_oriented_lines
-from verifield.ocr.pixels import Image, Quads, crop, decode_image
+from verifield.ocr.pixels import Image, Quads, decode_image, sides
+from verifield.ocr.unread import is_noise, read_marks_beside, read_skipped_rows
+
+PAGE_CONTRAST = 150.0
+"""Of ordinary print, for a page on which no line was read."""
 
 
 def read_page(engine: Engine, request: PageRequest) -> PageReading:
     image = decode_image(request.image)
     page_size = np.array([request.width, request.height], np.float32)
-    points_per_pixel = page_size / np.array(image.shape[1::-1], np.float32)
+    points_per_pixel = np.divide(page_size, image.shape[1::-1], dtype=np.float32)
     reading = PageReading(engine=engine.name, model=engine.model, fingerprint=engine.fingerprint(), lines=[])
 
     reading.disproved = disprove(engine, image, request) if request.need.unproven else []
@@ -27,11 +34,31 @@ def read_page(engine: Engine, request: PageRequest) -> PageReading:
             return reading
         image = _only(image, request.need.regions, request.need.known, doubted, points_per_pixel)
 
+    lines, rules = _read_image(engine, image)
+    reading.lines = [line.in_points(points_per_pixel, page_size) for line in lines]
+    ends = (rules * points_per_pixel).tolist()
+    reading.rules = [((round(x0, 2), round(y0, 2)), (round(x1, 2), round(y1, 2))) for (x0, y0), (x1, y1) in ends]
+    return reading
+
+
+def _read_image(engine: Engine, image: Image) -> tuple[list[Line], Quads]:
+    """The lines of text, and the ends of the drawn rules."""
     ink = Ink.of(image)
     quads, angle = find_oriented_lines(engine, image, ink.letter_height)
-    lines = [Line(*pair) for pair in zip(quads, engine.recognize([crop(image, quad) for quad in quads]), strict=True)]
-    reading.lines = [line.in_points(points_per_pixel, page_size) for line in lines if line.frames.text]
-    return reading
+    lines = read_lines(engine, image, list(quads))
+    turn_strays(engine, image, lines)
+    look_again(engine, image, lines)
+    lines = [line for line in lines if not is_noise(line.frames)]
+
+    ink.text_contrast = float(np.median([ink.contrast(line.quad) for line in lines])) if lines else PAGE_CONTRAST
+    leftovers = Leftovers(ink, np.array([line.quad for line in lines], np.float32).reshape(-1, 4, 2), angle)
+    read_marks_beside(engine, image, lines, leftovers)
+    lines += read_skipped_rows(engine, image, lines, leftovers)
+
+    for line in lines:
+        restore_spaces(line, ink)
+        line.signals |= {"pixels_high": float(sides(line.quad)[1]), "contrast": ink.contrast(line.quad) / 255}
+    return lines, leftovers.rules()
 
 
 def _only(image: Image, regions: list[Box], known: list[Polygon], doubted: list[Polygon], scale: Quads) -> Image:

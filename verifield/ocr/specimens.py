@@ -59,4 +59,4 @@ def _worn(clean: Image, chance: random.Random) -> Image:
     light = 255 - np.array([chance.uniform(0, 70) for _ in range(3)]) * chance.choice((0, 0.3, 1))
     ink, paper = (light, dark) if chance.random() < 0.15 else (dark, light)
     noise = np.random.default_rng(chance.randrange(2**32)).normal(0, chance.choice((0, 3, 10)), shade.shape)
-    return np.clip(ink + (paper - ink) * shade + noise, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(ink + (paper - ink) * shade + noise, 0, 255), np.uint8)

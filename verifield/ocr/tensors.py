@@ -6,9 +6,12 @@ from verifield.ocr.pixels import Image, resize
 from verifield.ocr.runtime import Tensor
 
 LINE_HEIGHT = 48
+LOW_LINE_HEIGHT = 40
+"""The small recogniser reads as well at this height as at the one it was trained on, and a quarter faster."""
+FRAME_WIDTH = 8
 DETECTOR_STRIDE = 32
 # Each new width costs the runtime a round of kernel compilation, so lines are stretched to the nearest of these.
-LINE_WIDTHS = np.unique(np.round(np.geomspace(32, 4096, 46) / 8).astype(int) * 8)
+LINE_WIDTHS = np.unique(np.round(np.geomspace(32, 4096, 46) / FRAME_WIDTH).astype(int) * FRAME_WIDTH)
 
 _DETECTOR_MEAN = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None]
 _DETECTOR_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None]
@@ -22,12 +25,18 @@ def page_tensor(image: Image) -> Tensor:
     return np.ascontiguousarray(tensor, np.float32)
 
 
-def line_tensor(crop: Image) -> Tensor:
-    natural_width = crop.shape[1] * LINE_HEIGHT / crop.shape[0]
+def line_tensor(crop: Image, height: int = LINE_HEIGHT) -> Tensor:
+    padding = line_padding(crop)
+    natural_width = crop.shape[1] * height / crop.shape[0] + padding
     width = int(LINE_WIDTHS[np.abs(np.log(LINE_WIDTHS / natural_width)).argmin()])
-    tensor = np.empty((3, LINE_HEIGHT, width), np.float32)
-    tensor[:] = _planes(resize(crop, width, LINE_HEIGHT)) * np.float32(2 / 255) - 1
+    tensor = np.zeros((3, height, width), np.float32)
+    tensor[:, :, : width - padding] = _planes(resize(crop, width - padding, height)) * np.float32(2 / 255) - 1
     return tensor
+
+
+def line_padding(crop: Image) -> int:
+    """The recogniser was trained with short lines padded, and reads them better with a little of that."""
+    return 2 * FRAME_WIDTH if crop.shape[1] < 3 * crop.shape[0] else 0
 
 
 def _planes(image: Image) -> Image:

@@ -1,0 +1,38 @@
+"""Restores a space that the recogniser skipped beside a digit, as between a reference number and its amount."""
+
+import numpy as np
+
+from verifield.ocr.frames import BLANK, SPACE, Frames
+from verifield.ocr.ink import Ink
+from verifield.ocr.lines import Line
+from verifield.ocr.pixels import crop, grown
+
+WIDE_STEP = 1.45
+"""Times the line's usual step from one character to the next."""
+CLEAR_GAP = 0.85
+"""Of that usual step: even a narrow 1 beside another leaves less paper."""
+
+
+def restore_spaces(line: Line, ink: Ink) -> None:
+    frames = line.frames
+    starts = frames.starts()
+    if len(starts) < 5:
+        return
+    letters, steps = "".join(map(chr, frames.codes[starts, 0].tolist())), np.diff(starts)
+    usual = float(np.mean(np.sort(steps)[: max(1, len(steps) * 4 // 5)]))
+    pairs = [
+        (index, letters[index : index + 2]) for index in np.flatnonzero(steps > max(2, WIDE_STEP * usual)).tolist()
+    ]
+    suspects = [index for index, pair in pairs if pair.isascii() and pair.isalnum() and not pair.isalpha()]
+    if not suspects:
+        return
+    inked = crop(ink.mask, grown(line.quad, 0, 0, -0.2)).any(axis=0)
+    per_frame = len(inked) / len(frames.codes)
+    codes = frames.codes.copy()
+    for index in suspects:
+        first, last = starts[index], starts[index + 1]
+        between = np.flatnonzero(np.r_[True, inked[int(first * per_frame) : int((last + 1) * per_frame)], True])
+        blanks = first + np.flatnonzero(codes[first:last, 0] == BLANK)
+        if len(blanks) and np.diff(between).max() > CLEAR_GAP * usual * per_frame:
+            codes[blanks[len(blanks) // 2], 0] = SPACE
+    line.frames = Frames(codes, frames.probabilities)

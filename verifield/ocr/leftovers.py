@@ -1,0 +1,146 @@
+"""The ink that no line covers, sorted into rules, marks beside a line, and rows that look like text."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from verifield.ocr.ink import Ink
+from verifield.ocr.orientation import direction
+from verifield.ocr.pixels import Image, Quads, grown, sides
+
+Boxes = NDArray[np.float32]
+"""Rows of left, top, right, bottom, in the frame where the page's text is upright."""
+
+RULE_LENGTH = 2.5
+"""In line heights, as are the sizes below."""
+LETTER_HEIGHTS = 0.3, 1.15
+WORD_GAP = 0.9
+SIGN_REACH = 0.9
+FAINTEST = 0.4
+"""Of the contrast of the text that was read. Show-through and watermarks are fainter."""
+
+
+@dataclass(frozen=True)
+class Row:
+    quad: Quads
+    letters: int
+
+
+class Leftovers:
+    def __init__(self, ink: Ink, quads: Quads, angle: float) -> None:
+        self._axes = direction(angle)
+        height, width = ink.mask.shape
+        corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) @ self._axes.T
+        self._origin, self._size = corners.min(axis=0), np.ptp(corners, axis=0).round().astype(int)
+        self._ink = ink
+        self.line_height = float(np.median(sides(quads)[1])) if len(quads) else 1.8 * ink.letter_height
+        self._lines = self._to_upright(quads)
+
+        matrix = np.column_stack([self._axes, self._axes.sum(axis=1) / 2 - 0.5 - self._origin])
+        mask = np.asarray(cv2.warpAffine(ink.mask, matrix, tuple(self._size), flags=cv2.INTER_NEAREST), np.uint8)
+        self._rules = self._take_rules(mask)
+        for line in grown(self._lines, 0.03, 0.03, 0.08):
+            cv2.fillConvexPoly(mask, line.round().astype(np.int32), (0,))
+        self._mask = mask
+        self._marks = _boxes(mask)
+
+    def rules(self) -> Quads:
+        """As (n, 2, 2), in the image's pixels."""
+        return self._to_image(self._rules)
+
+    def beside(self, index: int) -> tuple[float, float]:
+        """How far past its start and its end, in its own heights, a line has a dash or a letter in its band."""
+        line = self._lines[index]
+        marks = self._marks[(self._marks[:, 1] < line[:, 1].max()) & (self._marks[:, 3] > line[:, 1].min())]
+        if not len(marks):
+            return 0.0, 0.0
+        height = float(sides(line)[1])
+        left, top, right, bottom = marks.T
+        wide, high, middle = (right - left) / height, (bottom - top) / height, (top + bottom) / 2
+        is_dash = (wide > 0.15) & (wide < 0.8) & (high < 0.2) & (wide > 1.6 * high)
+        is_letter = (high > LETTER_HEIGHTS[0]) & (high < 0.9) & (wide < 1)
+        reaches = []
+        for edge, sign in ((line[[0, 3]].mean(axis=0), -1), (line[[1, 2]].mean(axis=0), 1)):
+            near, far = np.sort(sign * (np.stack([left, right]) - edge[0]) / height, axis=0)
+            in_band = (np.abs(middle - edge[1]) < 0.2 * height) & (near > -0.1) & (is_dash | is_letter)
+            close = np.flatnonzero(in_band & (near < SIGN_REACH))
+            # More of them further out are a dashed rule or a leader, or the next column's.
+            alone = len(close) and not (in_band & (near >= SIGN_REACH) & (near < 2 * SIGN_REACH)).any()
+            seen = alone and len(close) <= 2 and all(map(self._is_dark, marks[close]))
+            reaches.append(float(far[close].max()) + 0.2 if seen else 0.0)
+        return reaches[0], reaches[1]
+
+    def text_like_rows(self) -> list[Row]:
+        """Each is one line high."""
+        unit = self.line_height
+        width, height = (self._marks[:, 2:] - self._marks[:, :2]).T / unit
+        is_letter = (height > LETTER_HEIGHTS[0]) & (height < LETTER_HEIGHTS[1]) & (width < 4)
+        pictures = self._marks[(height > 1.5) & (width > 1.5) & (np.maximum(width, height) < 12)]
+        if not is_letter.any():
+            return []
+        # Thin bands through the letters' middles join along a row, and not between rows.
+        bands = np.zeros_like(self._mask)
+        reach = np.array([WORD_GAP / 2, 0.1]) * unit
+        for left, top, right, bottom in self._marks[is_letter]:
+            middle = (top + bottom) / 2
+            corners = np.array([(left, middle) - reach, (right, middle) + reach]).astype(int).tolist()
+            cv2.rectangle(bands, corners[0], corners[1], (1,), cv2.FILLED)
+        letters = self._marks[is_letter]
+        x, y = ((letters[:, :2] + letters[:, 2:]) / 2).astype(int).T
+        labels = cv2.connectedComponents(bands)[1][y, x]
+        order = np.argsort(labels, kind="stable")
+        groups = np.split(letters[order], np.flatnonzero(np.diff(labels[order])) + 1)
+        return [row for group in groups if (row := self._row(group, pictures))]
+
+    def _row(self, letters: Boxes, pictures: Boxes) -> Row | None:
+        unit = self.line_height
+        box = np.concatenate([letters[:, :2].min(axis=0), letters[:, 2:].max(axis=0)])
+        left, top, right, bottom = box.astype(int)
+        filled = self._mask[top:bottom, left:right]
+        at_edge = min(*box[:2], *(self._size - box[2:])) < 0.3 * unit
+        in_picture = ((pictures[:, :2] < box[2:] + unit / 3) & (pictures[:, 2:] > box[:2] - unit / 3)).all(axis=1).any()
+        is_barcode = len(letters) > 5 and (np.abs(filled.mean(axis=0) - 0.5) > 0.3).mean() > 0.85
+        if at_edge or in_picture or is_barcode or bottom - top > 1.4 * unit or not self._is_dark(box):
+            return None
+        half = max(0.7 * (bottom - top), unit / 2)
+        x0, x1, y = left - 0.25 * unit, right + 0.25 * unit, (top + bottom) / 2
+        quad = np.array([[x0, y - half], [x1, y - half], [x1, y + half], [x0, y + half]], np.float32)
+        return Row(self._to_image(quad), len(letters))
+
+    def _is_dark(self, box: Boxes) -> bool:
+        left, top, right, bottom = box
+        corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+        return self._ink.contrast(self._to_image(corners), margin=3) >= FAINTEST * self._ink.text_contrast
+
+    def _take_rules(self, mask: Image) -> Quads:
+        """Finds long straight strokes, and clears them from the mask."""
+        length, segments = max(8, round(RULE_LENGTH * self.line_height)) | 1, []
+        strokes = []
+        for axis, (long, thick) in enumerate((((1, length), (3, 1)), ((length, 1), (1, 3)))):
+            stroke = cv2.morphologyEx(
+                cv2.dilate(mask, np.ones(thick, np.uint8)), cv2.MORPH_OPEN, np.ones(long, np.uint8)
+            )
+            strokes.append(stroke)
+            for box in _boxes(np.asarray(stroke, np.uint8)):
+                extent, ends = box[2:] - box[:2], box.reshape(2, 2).copy()
+                if extent[1 - axis] < max(0.3 * self.line_height, 0.012 * extent[axis]):
+                    ends[:, 1 - axis] = ends[:, 1 - axis].mean()
+                    segments.append(ends)
+        mask[(strokes[0] | strokes[1]).view(bool)] = 0
+        return np.array(segments, np.float32).reshape(-1, 2, 2)
+
+    def _to_upright(self, points: Quads) -> Quads:
+        return np.asarray(points @ self._axes.T - self._origin, np.float32)
+
+    def _to_image(self, points: Quads) -> Quads:
+        return np.asarray((points + self._origin) @ self._axes, np.float32)
+
+
+def _boxes(mask: Image) -> Boxes:
+    outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    outer = [cv2.boundingRect(outline) for outline in outlines if cv2.contourArea(outline, oriented=True) <= 0]
+    boxes = np.array(outer, np.float32).reshape(-1, 4)
+    boxes[:, 2:] += boxes[:, :2]
+    return boxes
