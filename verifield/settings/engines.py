@@ -61,7 +61,7 @@ class EngineSettings(BaseModel):
     """How long an idle container is kept."""
     modal_batch_pages: int = Field(default=8, ge=1, le=64)
     """The most pages in one call."""
-    modal_deadline: float = Field(default=300, gt=0, le=86_400)
+    modal_deadline: float = Field(default=240, gt=0, le=86_400)
     """Seconds that one call may take, queueing and a cold start included. Then it is cancelled."""
     modal_attempts: int = Field(default=4, ge=1)
     """How often a page is sent while Modal is down or busy."""
