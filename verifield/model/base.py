@@ -17,7 +17,6 @@ class Record(BaseModel):
         ser_json_bytes="base64",
         val_json_bytes="base64",
         hide_input_in_errors=True,
-        defer_build=True,
     )
 
     def to_bytes(self) -> bytes:
