@@ -18,8 +18,8 @@ OF_THE_RUN = {"source", "revision", "job_id", "reference", "usage"}
 """Results that differ only in these are equal."""
 
 _BEARING_ON_RESULTS = {
-    "high_confidence", "medium_confidence", "ocr_engine", "ocr_language", "ocr_runtime", "model_size", "precision",
-    "modal_engine", "llm_model", "structure_model",
+    "high_confidence", "medium_confidence", "amount_confidence", "ocr_engine",
+    "ocr_language", "ocr_runtime", "model_size", "precision", "modal_engine", "llm_model", "structure_model",
 }  # fmt: skip
 
 
@@ -84,6 +84,7 @@ def _stretched(password: str, salt: str) -> str:
 
 def _settled_pointer(job: Job, settings: Settings) -> str:
     weights = sorted(settings.models.expanduser().glob("*/inference.onnx")) if settings.models else []
+    weights += [settings.risk_model] if settings.risk_model and settings.risk_model.exists() else []
     recipe = digest(
         _code_mark(),
         recorded_settings(settings),

@@ -183,6 +183,9 @@ class StandIn:
         """The next requests get these replies, one each. After them `respond` is back in charge."""
         self._script.extend(replies)
 
+    def forget_script(self):
+        self._script.clear()
+
     def _reply_to(self, request):
         if request.path.split("?")[0] != f"{self._base}/chat/completions":
             return error(404, "Not Found")

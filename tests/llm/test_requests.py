@@ -20,10 +20,9 @@ from verifield.model.question import Answer
 from verifield.settings import Settings
 from verifield.verify.matching import match
 from verifield.verify.questions import word_question
-from verifield.verify.referee import referee
 
 
-def test_a_misread_amount_is_corrected_in_one_call():
+def test_a_pages_doubtful_blocks_are_read_in_one_call():
     page = summary_page()
     blocks = doubtful(page)
     with StandIn(reads({"Average Balance:": "$643.24", "p1b4": "12.00"})) as server:
@@ -31,11 +30,11 @@ def test_a_misread_amount_is_corrected_in_one_call():
         question = word_question(page, blocks, settings.llm_model)
         answer = ask(question, png(picture_of(page)), settings, LocalGate(settings))
     readings = match(answer, page, blocks)
-    for block in blocks:
-        referee(block, readings.get(block.id))
 
-    assert [block.status for block in blocks] == ["corrected", "verified", "needs_review", "needs_review"]
-    assert [(each.by, each.text) for each in blocks[0].readings] == [("ocr", "5043.24"), ("vision", "$643.24")]
+    assert {block_id: reading.text for block_id, reading in readings.items() if reading.text} == {
+        "p1b2": "$643.24",
+        "p1b4": "12.00",
+    }
     assert answer.model == MODEL
     assert answer.usage == Usage(vision_calls=1, prompt_tokens=2000, completion_tokens=80, cost_usd=COST)
     [request] = server.requests
@@ -191,7 +190,6 @@ def test_a_forked_child_makes_its_own_client(server):
 
 def test_assembly_loads_nothing_heavy():
     script = (
-        "import sys, verifield.llm.gate, verifield.verify.matching, verifield.verify.referee;"
-        "print(*{'httpx', 'cv2', 'numpy'} & set(sys.modules))"
+        "import sys, verifield.llm.gate, verifield.verify.matching;print(*{'httpx', 'cv2', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""

@@ -56,7 +56,7 @@ def assemble_stored(
 
     consultation = Consultation(look_up)
     result.warnings = list(store.load(provenance.opened_key, OpenedDocument).warnings)
-    assemble(result, _sources(store, provenance.pages), provenance.options, settings, consultation)
+    assemble(result, page_sources(store, provenance.pages), provenance.options, settings, consultation)
     provenance.question_ids = [id_ for id_, reply in consultation.replies.items() if isinstance(reply, Answer)]
     provenance.unanswered = consultation.failures()
     return consultation
@@ -92,7 +92,7 @@ def _failure(so_far: Sequence[Outcome]) -> Failure | None:
     return Failure(code=first.code, message=f"Can't read page{'s' * (len(numbers) > 1)} {listed}. {first.message}")
 
 
-def _sources(store: Store, evidence: list[PageEvidence]) -> Iterator[PageSource]:
+def page_sources(store: Store, evidence: list[PageEvidence]) -> Iterator[PageSource]:
     for page in evidence:
         reading = store.load(page.reading_key, PageReading) if page.reading_key else None
         yield store.load(page.prepared_key, PreparedPage), reading

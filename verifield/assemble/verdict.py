@@ -11,6 +11,7 @@ from verifield.model.page import Notice, Status, TextBlock
 from verifield.model.result import DocumentStatus, Result
 from verifield.settings import Settings
 from verifield.structure.outcome import Structured
+from verifield.trust.reasons import explanation
 
 BESIDE = 3
 """How far from a table, in its own heights, unread ink still belongs to it."""
@@ -27,7 +28,7 @@ def conclude(
 
     blocks = result.blocks()
     for block in blocks.values():
-        block.confidence = round(block.confidence, 4)
+        block.confidence, block.explanation = round(block.confidence, 4), explanation(block)
         is_high, is_medium = (block.confidence >= bar for bar in (settings.high_confidence, settings.medium_confidence))
         block.tier = "high" if is_high else "medium" if is_medium else "low"
     for field in result.fields:

@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 
 from verifield import __version__
 
-BUILT_IN = {"extract": "verifield.cli.extract:extract"}
+BUILT_IN = {name: f"verifield.cli.{name}:{name}" for name in ("extract", "evaluate", "refit")}
 """Others come from the entry points of `verifield.commands`, each naming a function or a Typer app."""
 
 

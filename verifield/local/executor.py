@@ -82,7 +82,6 @@ class Executor:
             sandbox = _idle_sandboxes.pop()
         except IndexError:
             sandbox = Sandbox()
-            atexit.register(sandbox.close)
         limit = self._settings.page_timeout
         timeout = {Stage.READ: READ_PATIENCE * limit, Stage.ASSEMBLE: limit + len(so_far)}.get(work.stage, limit)
         self._busy.add(sandbox)
@@ -91,6 +90,13 @@ class Executor:
         finally:
             self._busy.discard(sandbox)
             _idle_sandboxes.append(sandbox)
+
+
+@atexit.register
+def release_processes() -> None:
+    """Ends the idle child processes, which frees their models' memory."""
+    while _idle_sandboxes:
+        _idle_sandboxes.pop().close()
 
 
 def _perform(work: Work, job: Job, settings: Settings, so_far: Sequence[Outcome], threads: int) -> Outcome:

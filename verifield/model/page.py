@@ -64,6 +64,10 @@ class TextBlock(Boxed):
     tier: Tier = "high"
     status: Status = Status.ACCEPTED
     reasons: list[str] = field(default_factory=list)
+    explanation: str | None = None
+    """The reasons, in words."""
+    suggestion: str | None = None
+    """The number with which a failed sum would hold. No reader saw it."""
     readings: list[Reading] = field(default_factory=list)
 
 

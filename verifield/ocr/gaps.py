@@ -26,7 +26,7 @@ def restore_spaces(line: Line, ink: Ink) -> None:
     suspects = [index for index, pair in pairs if pair.isascii() and pair.isalnum() and not pair.isalpha()]
     if not suspects:
         return
-    inked = crop(ink.mask, grown(line.quad, 0, 0, -0.2)).any(axis=0)
+    inked = crop(ink.mask, grown(line.quad, 0, 0, -0.2)).max(axis=0).astype(bool)
     per_frame = len(inked) / len(frames.codes)
     codes = frames.codes.copy()
     for index in suspects:

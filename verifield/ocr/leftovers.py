@@ -18,7 +18,7 @@ RULE_LENGTH = 2.5
 LETTER_HEIGHTS = 0.3, 1.15
 WORD_GAP = 0.9
 SIGN_REACH = 0.9
-FAINTEST = 0.4
+FAINTEST = 0.33
 """Of the contrast of the text that was read. Show-through and watermarks are fainter."""
 
 
@@ -26,6 +26,8 @@ FAINTEST = 0.4
 class Row:
     quad: Quads
     letters: int
+    is_in_line: bool
+    """Whether it is as high as a capital, and level with text that was read."""
 
 
 class Leftovers:
@@ -82,11 +84,11 @@ class Leftovers:
             return []
         # Thin bands through the letters' middles join along a row, and not between rows.
         bands = np.zeros_like(self._mask)
-        reach = np.array([WORD_GAP / 2, 0.1]) * unit
+        reach, half_band = round(WORD_GAP / 2 * unit), round(0.1 * unit)
         for left, top, right, bottom in self._marks[is_letter]:
-            middle = (top + bottom) / 2
-            corners = np.array([(left, middle) - reach, (right, middle) + reach]).astype(int).tolist()
-            cv2.rectangle(bands, corners[0], corners[1], (1,), cv2.FILLED)
+            middle = int(top + bottom) // 2
+            start, end = (int(left) - reach, middle - half_band), (int(right) + reach, middle + half_band)
+            cv2.rectangle(bands, start, end, (1,), cv2.FILLED)
         letters = self._marks[is_letter]
         x, y = ((letters[:, :2] + letters[:, 2:]) / 2).astype(int).T
         labels = cv2.connectedComponents(bands)[1][y, x]
@@ -107,7 +109,8 @@ class Leftovers:
         half = max(0.7 * (bottom - top), unit / 2)
         x0, x1, y = left - 0.25 * unit, right + 0.25 * unit, (top + bottom) / 2
         quad = np.array([[x0, y - half], [x1, y - half], [x1, y + half], [x0, y + half]], np.float32)
-        return Row(self._to_image(quad), len(letters))
+        is_level = (np.abs(self._lines[:, :, 1].mean(axis=1) - y) < 0.25 * unit).any()
+        return Row(self._to_image(quad), len(letters), bool(is_level and 0.45 < (bottom - top) / unit < 0.9))
 
     def _is_dark(self, box: Boxes) -> bool:
         left, top, right, bottom = box
@@ -128,7 +131,7 @@ class Leftovers:
                 if extent[1 - axis] < max(0.3 * self.line_height, 0.012 * extent[axis]):
                     ends[:, 1 - axis] = ends[:, 1 - axis].mean()
                     segments.append(ends)
-        mask[(strokes[0] | strokes[1]).view(bool)] = 0
+        mask[np.logical_or(*strokes)] = 0
         return np.array(segments, np.float32).reshape(-1, 2, 2)
 
     def _to_upright(self, points: Quads) -> Quads:

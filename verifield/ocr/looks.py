@@ -9,6 +9,7 @@ import numpy as np
 from verifield.ocr.engine import Engine
 from verifield.ocr.frames import Frames
 from verifield.ocr.lines import Line
+from verifield.ocr.look_alikes import favour_amounts
 from verifield.ocr.orientation import legibility, turned
 from verifield.ocr.pixels import Image, Quads, crop, grey, grown, resize, sides
 
@@ -36,7 +37,7 @@ def wide_look(image: Image, quad: Quads) -> Image:
 
 def read_lines(engine: Engine, image: Image, quads: Sequence[Quads]) -> list[Line]:
     seen = engine.recognize([first_look(image, quad) for quad in quads])
-    return [Line(quad, frames) for quad, frames in zip(quads, seen, strict=True)]
+    return [Line(quad, favour_amounts(frames)) for quad, frames in zip(quads, seen, strict=True)]
 
 
 def turn_strays(engine: Engine, image: Image, lines: list[Line]) -> None:
@@ -62,7 +63,7 @@ def look_again(engine: Engine, image: Image, lines: list[Line]) -> None:
 
     def look(chosen: list[Line], cut: Callable[[Image, Quads], Image]) -> None:
         for line, frames in zip(chosen, engine.recognize([cut(image, line.quad) for line in chosen]), strict=True):
-            line.other_looks.append(frames)
+            line.other_looks.append(favour_amounts(frames))
 
     doubtful = [line for line in lines if line.frames.doubt > _bearable_doubt(line.frames)]
     look(doubtful, softened_look)

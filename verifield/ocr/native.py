@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifield.model.base import digest
-from verifield.ocr.frames import BLANK, Frames
+from verifield.ocr.frames import BLANK, SPACE, Frames
 from verifield.ocr.model_files import ModelFiles, find_model
 from verifield.ocr.pixels import Image, Quads
 from verifield.ocr.runtime import Runtime, Tensor, open_runtime
 from verifield.ocr.tensors import FRAME_WIDTH, LINE_HEIGHT, LOW_LINE_HEIGHT, line_padding, line_tensor, page_tensor
 from verifield.settings import Settings
 
-CORE_THRESHOLD = 0.3
-LINE_THRESHOLD = 0.5
-GROWTH = 1.5
+CORE_THRESHOLD = 0.2
+LINE_THRESHOLD = 0.45
+GROWTH = 1.4
 
 
 class NativeEngine:
@@ -43,9 +43,11 @@ class NativeEngine:
         tops = self._runtime.top_classes([line_tensor(crop, height) for crop in crops])
         read = []
         for crop, (classes, probabilities) in zip(crops, tops, strict=True):
-            end = len(classes) - line_padding(crop) // FRAME_WIDTH
-            end = len(classes) if classes[end:, 0].any() else end  # the last character may fire late
-            read.append(Frames(self._alphabet[classes[:end]], probabilities[:end]))
+            codes, end = self._alphabet[classes], len(classes) - line_padding(crop) // FRAME_WIDTH
+            # The last character may fire late, in the padding, whose start then passes for a space.
+            codes[end:][codes[end:] == SPACE] = BLANK
+            end = len(codes) if codes[end:, 0].any() else end
+            read.append(Frames(codes[:end], probabilities[:end]))
         return read
 
     @cached_property

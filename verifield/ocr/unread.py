@@ -38,32 +38,28 @@ def read_marks_beside(engine: Engine, image: Image, lines: list[Line], leftovers
 def read_skipped_rows(engine: Engine, image: Image, lines: list[Line], leftovers: Leftovers) -> list[Line]:
     """New lines that overlap no other. Those that look like text and stay unread have no text."""
     rows = sorted(leftovers.text_like_rows(), key=lambda row: -row.letters)[:MOST_ROWS]
-    taken, free = [line.quad for line in lines], list[Row]()
-    for row in rows:
-        if (quad := _clear_of(row.quad, taken)) is not None:
-            taken.append(quad)
-            free.append(Row(quad, row.letters))
-    found = read_lines(engine, image, [row.quad for row in free])
+    found = read_lines(engine, image, [row.quad for row in rows])
     look_again(engine, image, found)
-    kept = []
-    for row, line in zip(free, found, strict=True):
+    taken, kept = [line.quad for line in lines], []
+    for row, line in zip(rows, found, strict=True):
         text, score = line.frames.text, line.frames.score
         has_letters = any(letter.isalnum() and (row.letters > 1 or letter.isascii()) for letter in text)
-        if has_letters and score >= (LEGIBLE if row.letters > 1 else LONE_LEGIBLE):
+        line.is_unread = not has_letters or score < (LEGIBLE if row.letters > 1 else LONE_LEGIBLE)
+        clear = _clear_of(line.quad, taken)
+        if clear is not None and (not line.is_unread or _may_be_text(row, text, score)):
+            line.quad = clear if line.is_unread else line.quad
             line.signals["recovered"] = 1
-            kept.append(line)
-        elif _may_be_text(row, text, score):
-            line.is_unread = True
+            taken.append(line.quad)
             kept.append(line)
     return kept
 
 
 def _may_be_text(row: Row, text: str, score: float) -> bool:
-    if text and not any(map(str.isalnum, text)) and score >= 0.5:
-        return False  # a row of stars or hashes
+    if text and not any(map(str.isalnum, text)) and score >= 0.6:
+        return False  # stars, a bar between columns
     if row.letters > 1 or sides(row.quad)[0] > 1.8 * sides(row.quad)[1]:
         return bool(text) or row.letters > 2
-    return text.isascii() and text.isdigit() and score >= 0.5
+    return bool(text) and (row.is_in_line or (text.isascii() and text.isdigit() and score >= 0.7))
 
 
 def _clear_of(quad: Quads, others: list[Quads]) -> Quads | None:
@@ -72,8 +68,8 @@ def _clear_of(quad: Quads, others: list[Quads]) -> Quads | None:
         return quad
     stacked = np.array(others)
     near = stacked[((stacked.min(axis=1) < quad.max(axis=0)) & (stacked.max(axis=1) > quad.min(axis=0))).all(axis=1)]
-    for trim in (0, 0.08, 0.16, 0.24):
-        trimmed = grown(quad, -trim, -trim, -trim)
+    for trim in (0, 0.08, 0.16, 0.24, 0.32):
+        trimmed = grown(quad, -min(trim, 0.2), -min(trim, 0.2), -trim)
         if all(cv2.intersectConvexConvex(trimmed, other)[0] < 1 for other in near):
             return trimmed
     return None

@@ -13,7 +13,7 @@ from verifield.model.errors import UsageError
 from verifield.settings.core import CoreSettings
 from verifield.settings.engines import EngineSettings
 from verifield.settings.fleet import FleetSettings
-from verifield.settings.llm import LlmSettings
+from verifield.settings.llm import OPENROUTER_URL, LlmSettings
 from verifield.settings.pages import PageSettings
 from verifield.settings.server import ServerSettings
 
@@ -34,6 +34,9 @@ class Settings(CoreSettings, PageSettings, EngineSettings, LlmSettings, FleetSet
             raise UsageError("bad_setting", " ".join(map(_explain, error.errors()))) from None
         except ValueError as error:
             raise UsageError("bad_setting", f"A setting that holds a list or a table must be JSON: {error}") from None
+
+    def without_llm(self) -> "Settings":
+        return self.model_copy(update={"llm_api_key": None, "llm_url": OPENROUTER_URL})
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Settings for the store, the thresholds and the local runner."""
 
 import os
+from pathlib import Path
 from typing import Self
 
 from platformdirs import user_data_dir
@@ -18,9 +19,13 @@ class CoreSettings(BaseModel):
     store: str = Field(default_factory=lambda: user_data_dir("verifield", appauthor=False))
     """A folder, or s3://bucket/prefix."""
     high_confidence: float = Field(default=0.95, ge=0, le=1)
-    """Blocks from here up are in the high tier. Those below it are doubtful."""
+    """Blocks from here up are in the high tier. Dates, numbers and identifiers below it are doubtful."""
     medium_confidence: float = Field(default=0.90, ge=0, le=1)
-    """Blocks below this are in the low tier."""
+    """Blocks below this are in the low tier. Prose below it is doubtful."""
+    amount_confidence: float = Field(default=0.98, ge=0, le=1)
+    """Amounts below this are doubtful, unless a sum confirms them."""
+    risk_model: Path | None = None
+    """A file from `verifield refit`, in place of the engine's own risk model."""
     processes: int = Field(default_factory=usable_cores, ge=1)
     """How many cores `extract` uses."""
     page_timeout: float = Field(default=120, gt=0)

@@ -1,0 +1,138 @@
+"""A number that takes part in sums, and the other values that its print may have."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from verifield.model.page import Status
+from verifield.structure.outcome import Term
+from verifield.trust.columns import CENTS, shape_of
+from verifield.trust.evidence import Evidence
+from verifield.trust.meaning import meaning
+
+SEEN = 1e-3
+"""A runner-up with other digits counts as seen from this likelihood, relative to the block's own text."""
+SEEN_POINT = 2e-5
+"""The same for one that only mends the separators, since a faint point leaves a faint trace."""
+TEMPER = 0.6
+"""The recogniser is surer of itself than it should be."""
+SEEN_SHARE = 0.8
+"""Of misread amounts, about this many have the truth among their runners-up."""
+ANSWER_ODDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    text: str
+    """The whole block's."""
+    number: Decimal
+    """Negative if its sign differs from the printed one's."""
+    odds: float
+    """That the page shows this, against the block's present text."""
+    likelihood: float
+
+
+@dataclass(eq=False)
+class Cell:
+    evidence: Evidence
+    printed: str
+    terms: dict[int, list[Term]] = field(default_factory=dict)
+    """By the index of their sum."""
+
+    @property
+    def odds_wrong(self) -> float:
+        confidence = min(max(self.evidence.block.confidence, 0.02), 0.9995)
+        return (1 - confidence) / confidence
+
+    @cached_property
+    def is_well_formed(self) -> bool:
+        """With cents, or else like its column, as quantities and yen are."""
+        shape = shape_of(self.printed)
+        if shape is None or shape.pattern == CENTS:
+            return shape is not None
+        return bool(re.fullmatch(r"9+(?:[.,' ]9+)*", shape.pattern)) and not self.evidence.column.is_odd(self.printed)
+
+    def shift(self, sum_index: int, number: Decimal) -> Decimal:
+        """How a sum's gap would change with this number in the cell."""
+        return sum((self._weight(term) * number - term.value for term in self.terms[sum_index]), Decimal(0))
+
+    def implied(self, sum_index: int, gap: Decimal) -> Decimal | None:
+        """The number that would close the gap."""
+        weight = sum(map(self._weight, self.terms[sum_index]))
+        return (-gap - self.shift(sum_index, Decimal(0))) / weight if weight else None
+
+    @cached_property
+    def alternatives(self) -> list[Alternative]:
+        """Well-formed readings that OCR or the vision model saw, and that differ from the block only in this cell."""
+        block = self.evidence.block
+        if block.text.count(self.printed) != 1 or block.status is Status.CORRECTED:
+            return []
+        seen = self.evidence.readings()
+        own = max(seen.get(block.text, 0.0), 1e-3)
+        answers = {reading.text for reading in block.readings if reading.by == "vision"}
+        pointed = self._with_point(block.text)
+        unlisted = {text: self.evidence.likelihood(text) for text in sorted({*answers, *pointed} - set(seen)) if text}
+        weights = {}
+        for text, likelihood in (seen | unlisted).items():
+            is_mended = _digits(text) == _digits(block.text) and not self.is_well_formed
+            is_seen = likelihood >= own * (SEEN_POINT if is_mended else SEEN) or text in answers
+            if text != block.text and is_seen and (number := self._number_in(text)) is not None:
+                weights[text] = (number, (likelihood / own) ** TEMPER, likelihood)
+        # A runner-up that is barely there mustn't get all of the block's risk just for being the only one.
+        total = sum(weight for _, weight, _ in weights.values()) + (0.03 if self.is_well_formed else 0.0003)
+        odds_wrong = self.odds_wrong if self.is_well_formed else max(self.odds_wrong, 5.0)
+        return [
+            Alternative(
+                text, number, odds_wrong * SEEN_SHARE * weight / total + ANSWER_ODDS * (text in answers), chance
+            )
+            for text, (number, weight, chance) in weights.items()
+        ]
+
+    def _with_point(self, text: str) -> list[str]:
+        """The decimal point put back, whose trace may be too faint for the beam search to have kept."""
+        found = re.search(r"(?<=\d)\W{0,2}(?=\d\d(?!\d)\D*$)", self.printed)
+        if self.is_well_formed or not found:
+            return []
+        marks = [other[-1] for text in self.evidence.column.texts if (other := re.findall(r"[.,](?=\d\d(?!\d))", text))]
+        mark = max(".,", key=marks.count)
+        return [text.replace(self.printed, self.printed[: found.start()] + mark + self.printed[found.end() :])]
+
+    def _number_in(self, text: str) -> Decimal | None:
+        before, _, after = self.evidence.block.text.partition(self.printed)
+        # Marks at the number's edge belong to it: a speck or a sign is what may have been misread.
+        before, after = (re.sub(pattern, "", part) for pattern, part in ((r"\S*$", before), (r"^\S*", after)))
+        if not (text.startswith(before) and text.endswith(after)):
+            return None
+        own, other = (whole[len(before) : len(whole) - len(after)] for whole in (self.evidence.block.text, text))
+        shape, printed_shape = shape_of(other), shape_of(self.printed)
+        if not shape or not is_clean(other):
+            return None
+        if shape.pattern == CENTS:
+            number = Decimal(_digits(other)).scaleb(-2)
+        elif self.is_well_formed and printed_shape and shape.pattern == printed_shape.pattern:
+            number = Decimal(_digits(other))
+        else:
+            return None
+        return -number if _is_signed(other) != _is_signed(own) else number
+
+    def _weight(self, term: Term) -> Decimal:
+        """What a sum adds for each unit printed: 1 or -1, or a quantity."""
+        shape, digits = shape_of(self.printed), Decimal(_digits(self.printed) or 0)
+        if not self.is_well_formed or not shape or not digits:
+            return Decimal(1).copy_sign(term.value)
+        return term.value / (digits.scaleb(-2) if shape.pattern == CENTS else digits)
+
+
+def is_clean(text: str) -> bool:
+    """Whether a number has nothing around it but a sign and a currency."""
+    marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}| [A-Z]{1,2}| Af| Bij"
+    return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,' ]*(?<=\d)(?:{marks}){{0,4}}", text))
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))
+
+
+def _is_signed(text: str) -> bool:
+    return any(mark in meaning(text) for mark in "-()")

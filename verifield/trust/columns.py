@@ -1,0 +1,84 @@
+"""A number's shape against those above and below it: `3160` among `31.60`s has lost its point."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from verifield.layout.frame import Frame
+from verifield.model.page import Page
+
+NEIGHBOURS = 8
+CENTS = ".99"
+
+_FIGURE = re.compile(r"(?P<before>\D{0,5}?)(?P<core>[.,]?\d(?:.{0,20}\d)?)(?P<after>\D{0,5})")
+_WELL_FORMED = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})?[.,]\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    pattern: str
+    """CENTS for any well-formed amount, `9` for any whole number, and else the digits as 9s with what is between."""
+    currency: str
+    is_signed: bool
+
+
+@lru_cache(maxsize=4096)
+def shape_of(text: str) -> Shape | None:
+    """None for a text that is no figure."""
+    found = _FIGURE.fullmatch(text)
+    if not found or 2 * sum(map(str.isdigit, found["core"])) < len(found["core"]):
+        return None
+    core, around = found["core"], found["before"] + found["after"]
+    pattern = CENTS if _WELL_FORMED.fullmatch(core) else "9" if core.isdigit() else re.sub(r"\d", "9", core)
+    return Shape(pattern, "".join(re.findall(r"[$€£¥₹]|RM", around)), any(mark in around for mark in "-−–()"))
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    texts: list[str]
+    """The nearest figures that line up with a block, without its own."""
+
+    def oddities(self, text: str) -> dict[str, float]:
+        """How strongly, from 0 to 1, the column speaks against each trait of this text."""
+        shape, others = shape_of(text), [other for other in map(shape_of, self.texts) if other]
+        if not others:
+            return {}
+        total = len(others) + 1  # one lone neighbour is weak evidence
+        usual, count = Counter(other.pattern for other in others).most_common(1)[0]
+        odd = 0.0 if shape and shape.pattern == usual else count / total
+        currency, priced = Counter(other.currency for other in others).most_common(1)[0]
+        signed = sum(other.is_signed for other in others)
+        is_signed = bool(shape and shape.is_signed)
+        return {
+            "lacks_cents": odd * (usual == CENTS),
+            "odd_pattern": odd * (usual not in (CENTS, "9")),
+            "lacks_currency": priced / total * bool(currency and not (shape and shape.currency)),
+            "odd_sign": (signed == (0 if is_signed else len(others))) * len(others) / total,
+        }
+
+    def is_odd(self, text: str) -> bool:
+        """A sign doesn't count: one refund among payments is nothing strange."""
+        return any(strength > 0.6 for name, strength in self.oddities(text).items() if name != "odd_sign")
+
+
+NO_COLUMN = Column([])
+
+
+def find_columns(page: Page) -> dict[str, Column]:
+    """For each block that is a figure."""
+    figures = [block for block in page.text_blocks if shape_of(block.text)]
+    if not figures:
+        return {}
+    frame = Frame([block.polygon for block in page.text_blocks], page.text_angle)
+    boxes = [frame.box(block.polygon) for block in figures]
+    left, right, y, height = np.array([(box.x, box.right, box.center[1], box.height) for box in boxes]).T
+    columns = {}
+    for index, block in enumerate(figures):
+        offset, distance = np.minimum(abs(left - left[index]), abs(right - right[index])), abs(y - y[index])
+        aligned = np.flatnonzero((offset < 0.7 * height[index]) & (distance > height[index] / 2))
+        nearest = aligned[np.argsort(distance[aligned], kind="stable")[:NEIGHBOURS]]
+        columns[block.id] = Column([figures[other].text for other in nearest.tolist()])
+    return columns

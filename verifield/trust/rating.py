@@ -1,0 +1,40 @@
+"""Gives each block that OCR read its confidence, and flags those below the bar for their kind."""
+
+from collections.abc import Mapping
+
+from verifield.model.page import Page, Status
+from verifield.model.reading import ReadLine
+from verifield.settings.core import CoreSettings
+from verifield.trust.columns import CENTS, NO_COLUMN, find_columns, shape_of
+from verifield.trust.evidence import Evidence
+from verifield.trust.reasons import doubts
+from verifield.trust.risk import risk_model
+from verifield.trust.signals import Signals, page_signals
+
+IDENTIFIER_DIGITS = 4
+"""A line with this many digits holds a date, an amount or a reference, whatever words are around it."""
+
+
+def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> dict[str, Evidence]:
+    if not page.ocr_engine or not lines:
+        return {}
+    model, columns = risk_model(page.ocr_engine, settings.risk_model), find_columns(page)
+    measured, evidence = page_signals(page, lines, columns), {}
+    for block in page.text_blocks:
+        if block.id not in lines:
+            continue
+        signals, column = measured.get(block.id), columns.get(block.id, NO_COLUMN)
+        block.confidence = model.confidence(signals) if signals else 0.0
+        bar = _bar(block.text, signals, settings)
+        if block.confidence < bar or not signals:
+            block.status, block.reasons = Status.NEEDS_REVIEW, doubts(signals) if signals else ["unread_ink"]
+        evidence[block.id] = Evidence(block, lines[block.id], column, bar, block.confidence)
+    return evidence
+
+
+def _bar(text: str, signals: Signals | None, settings: CoreSettings) -> float:
+    shape = shape_of(text)
+    if not signals or (shape and (shape.pattern == CENTS or signals.get("lacks_cents", 0) > 0.3)):
+        return max(settings.amount_confidence, settings.high_confidence)
+    is_identifier = shape or sum(map(str.isdigit, text)) >= IDENTIFIER_DIGITS
+    return settings.high_confidence if is_identifier else settings.medium_confidence
