@@ -13,7 +13,7 @@ from verifield.model.layout import LabelledValue
 
 _COLON = re.compile(r"[:：](?= |$)|(?<=[^\d\s])[:：](?![/\\:])|(?<= )[:：]")
 """Not the colon of `10:30`, `https://` or `C:\\`."""
-_SCHEME = re.compile(r"(?:mailto|urn|doi|https?):\S|://\S*:")
+_LINK = re.compile(r"(?:\w://|\b(?:mailto|urn|doi):)\S+")
 _LONGEST_LABEL, _LONGEST_VALUE = 8, 12
 """In words. Anything longer is a sentence."""
 
@@ -52,8 +52,8 @@ def _is_value(run: Run) -> bool:
 def _colons(text: str) -> list[int]:
     if ":" not in text and "：" not in text:
         return []
-    in_links = {match.start() + match.group().rindex(":") for match in _SCHEME.finditer(text)}
-    return [match.start() for match in _COLON.finditer(text) if match.start() not in in_links]
+    without_links = _LINK.sub(lambda link: link.group().replace(":", "_"), text)
+    return [match.start() for match in _COLON.finditer(without_links)]
 
 
 def _part(run: Run, start: int, end: int) -> Run | None:
@@ -118,7 +118,7 @@ class _Pairing:
                     continue
                 value = _part(run, colon + 1, end)
                 if not value and end == len(run.text):
-                    value = self._value_after(label, row.runs[index + 1 : index + 3])
+                    value = self._value_after(label, run, row.runs[index + 1 : index + 3])
                 if value and not self._is_prose(run, value):
                     self._take(label, value)
                     self.used.add(run)
@@ -131,15 +131,18 @@ class _Pairing:
         below = self.page.below(value, 0.6) if max(len(run.words), len(value.words)) > 7 else None
         return bool(below and below.text[:1].islower() and len(below.words) > 3)
 
-    def _value_after(self, label: Run, following: list[Run]) -> Run | None:
+    def _value_after(self, label: Run, colon: Run, following: list[Run]) -> Run | None:
         right = self._amount(following) if following and self._is_free(following[0]) else None
         if right and (len(right.words) > _LONGEST_VALUE or (following[1:] and following[1].text[:1] == ":")):
             right = None
-        if right and (_is_value(right) or right.x - label.right < 8 * label.height):
+        if right and (_is_value(right) or right.x - colon.right < 8 * label.height):
             return right
         below = self.page.below(label, 1.2)
         if below and self._is_free(below) and len(below.words) <= _LONGEST_VALUE // 2 + 2:
-            heads_a_pair = any(_is_value(run) or run.text[:1] == ":" for run in self.page.right_of(below)[:1])
+            heads_a_pair = any(
+                run.text[:1] == ":" or (_is_value(run) and not (following and aligned(run, following[0]) and not right))
+                for run in self.page.right_of(below)[:1]
+            )
             is_indented = 0 <= below.x - label.x < 2 * label.height
             if (aligned(below, label) or is_indented) and (_is_value(below) or not heads_a_pair):
                 return below

@@ -19,6 +19,7 @@ class Frame:
 
     def __init__(self, polygons: Sequence[Polygon], text_angle: float) -> None:
         self._cos, self._sin = math.cos(math.radians(text_angle)), math.sin(math.radians(text_angle))
+        self._height = median(math.dist(polygon[0], polygon[3]) for polygon in polygons) if polygons else 0.0
         lines = sorted(line for polygon in polygons if (line := self._long_line(polygon)))
         slopes = [slope for _, _, slope in lines]
         self._levels: list[float] = []
@@ -47,8 +48,10 @@ class Frame:
     def is_askew(self, polygon: Polygon) -> bool:
         """Whether it runs across the page's lines, as a stamp, a watermark or a note up the margin does."""
         (x0, y0), (x1, y1) = self._turn(polygon[0]), self._turn(polygon[1])
-        is_line = math.dist(polygon[0], polygon[1]) > 2 * math.dist(polygon[0], polygon[3])
-        return is_line and abs(y1 - y0) > 0.2 * abs(x1 - x0)
+        height = math.dist(polygon[0], polygon[3])
+        # A lone character of ordinary size is often boxed at a slant by chance.
+        is_telling = math.dist(polygon[0], polygon[1]) > 2 * height or height > 2 * self._height
+        return is_telling and abs(y1 - y0) > 0.2 * abs(x1 - x0)
 
     def _turn(self, point: Point) -> Point:
         return point[0] * self._cos + point[1] * self._sin, point[1] * self._cos - point[0] * self._sin

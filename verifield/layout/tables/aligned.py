@@ -16,6 +16,8 @@ from verifield.layout.vocabulary import CAPTION, FOOTNOTE
 
 _WIDEST_GAP = 4.5
 """In line heights, between two lines of one table."""
+_INTERLOCKED = -0.25
+"""Lines overlap this much only where one is centred beside two others."""
 _LONGEST_CELL = 14
 _TALLEST_HEADER = 9
 _LONG_NUMBER = re.compile(r"\d{5}|\d{3}-\d{3}(?!\d)")
@@ -120,7 +122,8 @@ class _Growth:
             across += fit is not _Fit.INSIDE
             if fit is _Fit.FOREIGN or across > 2 or abs(index - end) > _LONGEST_CELL:
                 break
-            attached = attached and gap < 0.6 and fit is _Fit.INSIDE and self._may_end_with(pieces[0], step)
+            attached = attached and gap < 0.6 and fit is _Fit.INSIDE
+            attached = attached and (gap < _INTERLOCKED or self._may_end_with(pieces[0], step))
             if attached:
                 end = index
         return end
@@ -164,6 +167,9 @@ class _Growth:
                     is_word = kind is Kind.TEXT and not AMOUNT.search(piece.text)
                     words += is_word
                     values += not is_word and "(%)" not in piece.text
+            elif len(columns) > 3 and kind_of(piece.text) is Kind.NUMBER and AMOUNT.search(piece.text):
+                inside += 1
+                values += 1
         if words > values and (words > 1 or (len(columns) == 2 and not pieces[-1].text[:1].isdigit())):
             return _Fit.HEADINGS
         bridging = sum(len(reached) > 1 for reached in reaches)
@@ -173,7 +179,7 @@ class _Growth:
         else:
             is_row = lined_up >= max(2, 0.4 * len(pieces)) or (lined_up >= 1 and inside == len(pieces) and values > 0)
             is_row = is_row and bridging + crowded / 2 <= len(pieces) / 2
-        if is_row:
+        if is_row and not (words and not values and (bridging or strictly)):
             return _Fit.ROW
         return _Fit.INSIDE if not bridging and len({reached.start for reached in reaches}) == 1 else _Fit.ACROSS
 
@@ -284,6 +290,12 @@ class _Growth:
         if not full:
             return None
         columns = find_columns([self.columns.cut(runs) for runs in full])
+        for index in self.body:
+            line = self.lines[index]
+            beside = [self.lines[other] for other in (index - 1, index + 1) if other in self.full_lines]
+            if index not in self.full_lines and any(line.overlap_y(o) > -_INTERLOCKED * self.height for o in beside):
+                for piece in line.runs:
+                    columns.add(piece)
         headings = [self._without_stamps(index) or self.lines[index].runs for index in self.header]
         fit_columns(headings, columns, full)
         if len(columns) < 2:
@@ -320,7 +332,9 @@ def _is_table(draft: Draft, ruled: bool) -> bool:
         return False
     if draft.header:
         headed = [any(row[index] for row in draft.header) for index, cell in enumerate(rows[0]) if cell]
-        return len(rows) >= 2 or (len(headed) >= 3 and sum(headed) >= 0.75 * len(headed))
+        return len(rows) >= 2 + (len(columns) == 2 and not ruled) or (
+            len(headed) >= 3 and sum(headed) >= 0.75 * len(headed)
+        )
     if len(rows) < 3 or 2 * len(rows) < len(draft.body):
         return False
     return Kind.TEXT in kinds or len(columns) >= 3

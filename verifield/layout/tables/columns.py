@@ -107,7 +107,10 @@ class Columns:
     def _cut(self, piece: Run, headings: bool) -> list[Run]:
         if len(piece.words) == 1 or len(self.reached_by(piece)) < 2:
             return [piece]
-        homes = [self.home_of(Run([word])) for word in piece.words]
+        homes: list[int] = []
+        for word in (Run([word]) for word in piece.words):
+            in_gutter = homes and not headings and not self.reached_by(word) and self.all[homes[-1]].kind is Kind.TEXT
+            homes.append(homes[-1] if in_gutter else self.home_of(word))
         parts = cut_before(piece, (i for i, (a, b) in enumerate(pairwise(homes), 1) if a != b))
         for part in parts:
             reached = self.reached_by(part)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_low
 
 from verifield.layout.tables.columns import Columns
 from verifield.layout.tables.draft import Cells, text_of
@@ -59,11 +59,12 @@ def group_lines(lines: list[Line], columns: Columns, horizontal: Rules) -> list[
         bands[-1].append(line)
     counts = [grouper.count_rows(band) for band in bands]
     filled = [count for count in counts if count]
-    row_ruled = len(filled) >= 2 and filled.count(1) >= 0.7 * len(filled) and max(filled) < max(len(filled), 3)
-    row_ruled |= len(bands) > 2 and not any(line.values for line in lines) and filled.count(1) >= len(filled) / 2
+    has_values = any(line.values for line in lines)
+    share = 1.0 if len(bands) < 3 else 0.7 if has_values else 0.5
+    row_ruled = len(bands) > 1 and filled.count(1) >= share * len(filled)
     rows: list[list[Line]] = []
     for band, count in zip(bands, counts, strict=True):
-        rows += [band] if row_ruled and (count < 2 or not any(line.values for line in band)) else grouper.group(band)
+        rows += [band] if row_ruled and count < (2 if has_values else 4) else grouper.group(band)
     return rows
 
 
@@ -90,10 +91,9 @@ class _Grouper:
         self.merges_keys = bool(keyless) or columns[0].kind is Kind.DATE
         """Whether a row may leave out the date or number that it shares with the row above."""
         self.text_columns = {index for index, column in enumerate(columns.all) if column.kind is Kind.TEXT}
-        pitches = [b.level - a.level for a, b in pairwise(lines) if self._is_main(a) and self._is_main(b)]
-        if len(pitches) < 2:
-            pitches += [b.level - a.level for a, b in pairwise(lines) if self._is_main(b) and 0 in b.cells]
-        self.row_pitch = median(pitches) if pitches else 0.0
+        pitches = sorted((b.level - a.level for a, b in pairwise(lines)), reverse=True)
+        between_rows = pitches[: max(self.count_rows(lines) - 1, 0)]
+        self.row_pitch = median_low(between_rows) if between_rows else 0.0
         """From the last line of a row to the first of the next."""
         wraps = [b.level - a.level for a, b in pairwise(lines) if starts_midway(b.text(min(b.cells)))]
         wraps = [pitch for pitch in wraps if pitch > 0.75 * lines[0].height]
