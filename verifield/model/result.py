@@ -10,6 +10,7 @@ from verifield.model.data import Check, Citation
 from verifield.model.job import Failure, Options, Usage
 from verifield.model.layout import LabelledValue, Table
 from verifield.model.page import Notice, Page, TextBlock
+from verifield.model.review import Decision
 
 
 class DocumentStatus(StrEnum):
@@ -58,6 +59,8 @@ class Result(Record):
     data: Any = None
     checks: list[Check] = Field(default_factory=list)
     warnings: list[Notice] = Field(default_factory=list)
+    decisions: list[Decision] = Field(default_factory=list)
+    """All that people have decided, the earliest first. It is only ever appended to."""
     usage: Usage = Field(default_factory=Usage)
     citations: dict[str, Citation] = Field(default_factory=dict)
     """By JSON Pointer into `data`."""
