@@ -6,6 +6,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import structlog
@@ -23,12 +25,12 @@ from workers import metrics, records
 from workers.fleet import Fleet
 from workers.gate import TURN_MISSED, RedisGate
 from workers.ledger import Claim
-from workers.pools import Pool
+from workers.pools import HOLD_SECONDS, Pool
 
 T = TypeVar("T")
 
 MOST_DELAY = 60.0
-_MAYBE_BILLED = ("model_empty_reply", "model_timeout")
+_MAYBE_BILLED = ("model_empty_reply", "model_timeout", "modal_crashed")
 _REMEDY = "Print the file to a new PDF, or scan it again"
 _FAULTS = {
     "crashed": f"It kept crashing its worker, or using up its memory. {_REMEDY}.",
@@ -40,6 +42,16 @@ log = structlog.get_logger()
 
 class WorkFailed(Exception):
     """Shows a failure in Flower, by ids and a code."""
+
+
+class _PatientStore(DocumentStore):
+    """Holds on to a reading or an answer while the store is away, rather than paying for it again."""
+
+    def put(self, key: str, content: bytes | Path) -> None:
+        _through_outage(partial(super().put, key, content), HOLD_SECONDS)
+
+    def create(self, key: str, content: bytes) -> bool:
+        return _through_outage(partial(super().create, key, content), HOLD_SECONDS)
 
 
 class Execution:
@@ -99,7 +111,8 @@ class Execution:
             with self._opening:
                 _ = self._services.reader  # on the original, so that all tasks share one
         services = copy.copy(self._services)
-        services.store = DocumentStore(store, claim.manifest.job.document_id)
+        paid_for = work.stage in (Stage.READ, Stage.ASK)
+        services.store = (_PatientStore if paid_for else DocumentStore)(store, claim.manifest.job.document_id)
         services.gate = gate = RedisGate(self._fleet.redis, self._settings, claim.token)
         if work.stage is Stage.ASK:
             try:
@@ -157,8 +170,12 @@ class Execution:
 
     def _patiently(self, action: Callable[[], T]) -> T:
         """Sits out a restart of Redis. Past that the lease runs out, and the next try finds the output stored."""
-        stop = stop_after_delay(self._settings.lease_seconds)
-        return Retrying(retry=retry_if_exception_type(Outage), wait=wait_fixed(0.5), stop=stop, reraise=True)(action)
+        return _through_outage(action, self._settings.lease_seconds)
+
+
+def _through_outage(action: Callable[[], T], seconds: float) -> T:
+    stop = stop_after_delay(seconds)
+    return Retrying(retry=retry_if_exception_type(Outage), wait=wait_fixed(0.5), stop=stop, reraise=True)(action)
 
 
 def _is_ours(error: VerifieldError) -> bool:

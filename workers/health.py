@@ -1,9 +1,18 @@
-"""python -m workers.health ROLE: succeeds if a pool's worker, a sweeper or `ingest` on this host is reporting in."""
+"""python -m workers.health ROLE: succeeds if this host runs a live `flower`, `sweeper`, `ingest` or pool's worker."""
 
 import sys
+
+import httpx
 
 from verifield.settings import Settings
 from workers.fleet import Fleet
 
+
+def is_healthy(role: str, settings: Settings) -> bool:
+    if role == "flower":
+        return httpx.get(f"http://127.0.0.1:{settings.flower_port}/healthcheck", trust_env=False).is_success
+    return Fleet(settings).members.runs_here(role)
+
+
 if __name__ == "__main__":
-    sys.exit(not Fleet(Settings.load()).members.runs_here(sys.argv[1]))
+    sys.exit(not is_healthy(sys.argv[1], Settings.load()))

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import warnings
 from typing import Any
 
 import structlog
@@ -34,6 +35,7 @@ def configure() -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("verifield").setLevel(logging.INFO)
     logging.captureWarnings(True)
+    warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced")  # asks for a setting that we have made
 
 
 def _without_exception_text(_logger: object, _level: str, event: EventDict) -> EventDict:
@@ -41,6 +43,8 @@ def _without_exception_text(_logger: object, _level: str, event: EventDict) -> E
     error = sys.exception() if raised is True else raised[1] if isinstance(raised, tuple) else raised
     if isinstance(error, VerifieldError):
         event.update(code=error.code, detail=error.message)
+    elif isinstance(error, BaseException) and "_record" in event:  # from a library
+        event["error"] = type(error).__name__
     elif isinstance(error, BaseException):
         event["detail"] = VerifieldError.unexpected(error).message
     return {name: value for name, value in event.items() if value is not None}

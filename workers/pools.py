@@ -8,6 +8,9 @@ from verifield.model.job import Stage
 if TYPE_CHECKING:
     from verifield.settings import Settings
 
+HOLD_SECONDS = 300
+"""How long a worker keeps trying to store what is already paid for."""
+
 
 class Pool(StrEnum):
     PREPARE = "prepare"
@@ -23,10 +26,11 @@ class Pool(StrEnum):
         """What `extract` allows the same work. A model call ends by its own deadline."""
         from verifield.local.executor import READ_PATIENCE
 
+        remote = settings.modal_attempts * settings.modal_deadline if settings.ocr_engine == "modal" else 0
         return {
             Pool.PREPARE: settings.page_timeout,
-            Pool.OCR: settings.page_timeout * READ_PATIENCE,
-            Pool.VERIFY: settings.page_timeout + settings.llm_deadline,
+            Pool.OCR: settings.page_timeout * READ_PATIENCE + remote,
+            Pool.VERIFY: settings.llm_deadline + 2 * HOLD_SECONDS,
             Pool.ASSEMBLE: settings.page_timeout + settings.max_pages,
         }[self]
 

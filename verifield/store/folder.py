@@ -84,13 +84,13 @@ class FolderStore(Store):
                 Path(name).unlink(missing_ok=True)
 
     def _new_file(self, folder: Path) -> tuple[int, str]:
-        while True:
-            try:
+        for _ in range(100):  # a deletion may take an empty folder away at any moment
+            with suppress(FileNotFoundError):
                 return tempfile.mkstemp(prefix=".", dir=folder)
-            except FileNotFoundError:
-                self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with suppress(FileNotFoundError):  # a deletion may take an empty folder away at any moment
-                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(FileNotFoundError, FileExistsError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return tempfile.mkstemp(prefix=".", dir=folder)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
