@@ -193,3 +193,9 @@ def test_a_new_title_or_other_columns_start_a_new_table():
     titles = ["Noble gases", "Other gases", "Other gases (continued)"]
     sheets = [Sheet(n).lines([50], title).skip(12).lines(XS[1:], *rows) for n, title in enumerate(titles, 1)]
     assert tables_of(*sheets, Sheet(4).lines(XS, HEADER, *ROWS)) == [rows, rows + rows[1:], [HEADER, *ROWS]]
+
+
+def test_lowercase_labels_and_bracketed_numbers_start_rows():
+    rows = ["Age|Change|Share", "under five|(1.32)|9.2", "five to nine|(6.04)|4.3", "ten or more|(7.10)|8.8"]
+    sheet = Sheet().lines(XS[1:], rows[0]).rule(110, 450).lines(XS[1:], *rows[1:]).rule(110, 450)
+    assert tables_of(sheet.lines(XS[1:], "All|(14.46)|22.3")) == [[*rows, "All|(14.46)|22.3"]]

@@ -99,6 +99,8 @@ class _Growth:
         """The last line that belongs to the body. Odd lines count only if a row follows them."""
         end, across, widest, attached = seed, 0, 0.0, True
         for index, gap in self._neighbours(seed, step):
+            if self._outruns_rule(self.lines[end], self.lines[index]):
+                break
             pieces = self.columns.cut(self.lines[index].runs)
             widest = max(widest, gap)
             fit = self._fit(pieces, strictly=widest > 2 or across > 0)
@@ -127,6 +129,15 @@ class _Growth:
             if attached:
                 end = index
         return end
+
+    def _outruns_rule(self, last: Row, line: Row) -> bool:
+        """Whether a rule across the table closes it, since the line beyond is wider than the rule."""
+        low, high = sorted((last.center[1], line.center[1]))
+        rules = [
+            r for r in self.horizontal.between(low, high) if r.covers(self.columns.left, self.columns.right) > 0.95
+        ]
+        slack = 3 * self.height
+        return bool(rules) and all(line.x < rule.start - slack or line.right > rule.end + slack for rule in rules)
 
     def _is_detail(self, pieces: list[Run]) -> bool:
         """Whether a line goes on with a description, however far it runs under the other columns."""

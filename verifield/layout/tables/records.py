@@ -103,13 +103,10 @@ class _Grouper:
     def count_rows(self, band: list[Line]) -> int:
         """How many rows a band holds for certain. `12` above `(5%)` may be one cell."""
         main = [line for line in band if self._is_main(line)]
-        sure = [
-            line
-            for above, line in pairwise(main)
-            if (line.values & above.values or not self.has_values)
-            and len(line.cells) > 1
-            and not any(starts_midway(line.text(index)) for index in list(line.cells)[:2])
-        ]
+        rivals = [b for a, b in pairwise(main) if (a.values & b.values or not self.has_values) and len(b.cells) > 1]
+        if self.has_values and len(rivals) > 1:
+            return len(rivals) + 1
+        sure = [line for line in rivals if not starts_midway(line.text(min(line.cells)))]
         return len(sure) + bool(main)
 
     def group(self, lines: list[Line]) -> list[list[Line]]:
@@ -154,6 +151,8 @@ class _Grouper:
         if pitch > 2 * height:
             return False
         if pitch < self.row_pitch - 0.2 * height and pitch < self.wrap_pitch + 0.3 * height:
+            if line.values and not values and 0 in line.cells and 0 in above.cells:
+                return self._completes(above, values, line)
             return not (self.keyed and 0 in line.values and above.spans)
         if line.values:
             return self._completes(above, values, line)
