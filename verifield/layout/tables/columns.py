@@ -87,8 +87,9 @@ class Columns:
         if not reached:
             self.all.insert(index, Column(piece.center[0], piece.center[0]))
         column = self.all[index]
-        column.left = max(min(column.left, piece.x), self.all[index - 1].right if index else piece.x - 1e9)
-        column.right = max(column.right, piece.right)
+        column.left, column.right = min(column.left, piece.x), max(column.right, piece.right)
+        if index:
+            column.left = max(column.left, self.all[index - 1].right)
         if index + 1 < len(self.all):
             column.right = min(column.right, self.all[index + 1].left)
         column.note(piece)

@@ -85,11 +85,6 @@ class _Grouper:
             line.values.clear()
         self.has_values = sum(bool(line.values) for line in lines) > 0.15 * len(lines)
         self.keyed = columns[0].kind in (Kind.DATE, Kind.NUMBER)
-        keyless = [
-            b for a, b in pairwise(line for line in lines if line.values) if 0 not in b.cells and a.values & b.values
-        ]
-        self.merges_keys = bool(keyless) or columns[0].kind is Kind.DATE
-        """Whether a row may leave out the date or number that it shares with the row above."""
         self.text_columns = {index for index, column in enumerate(columns.all) if column.kind is Kind.TEXT}
         pitches = sorted((b.level - a.level for a, b in pairwise(lines)), reverse=True)
         between_rows = pitches[: max(self.count_rows(lines) - 1, 0)]
@@ -172,8 +167,7 @@ class _Grouper:
             return not values and 0 not in line.values and self._wraps(above, line)
         if not self.text_columns & line.cells.keys():
             return not above.spans or min(above.cells) in self.text_columns
-        has_gaps = not any(map(self._is_amount, values)) or (not self.merges_keys and not values & line.values)
-        return self.keyed and 0 not in line.cells and 0 in values and has_gaps
+        return self.keyed and 0 not in line.cells and 0 in values and not any(map(self._is_amount, values))
 
     def _is_amount(self, column: int) -> bool:
         return column > min(self.text_columns) and self.columns[column].kind is Kind.NUMBER
