@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.ocr.spelling import frames_of
 from verifield.ocr.frames import BLANK, Frames
 from verifield.ocr.lines import word_spans
-from verifield.ocr.look_alikes import favour_amounts
+from verifield.ocr.look_alikes import favour_amounts, favour_words
 
 
 @st.composite
@@ -72,6 +72,12 @@ def test_a_character_that_was_never_emitted_still_raises_doubt():
 )
 def test_look_alikes_yield_to_digits_only_in_amounts_and_only_if_seen(spelling, text):
     assert favour_amounts(frames_of(spelling)).text == text
+
+
+def test_a_word_is_mended_to_one_that_the_page_shows_clearly():
+    frames = frames_of("Ba[r .8|l .2]ance Mi[l .8|r .2]ler")
+    assert favour_words(frames, {"balance", "miller", "mirler"}).text == "Balance Miller"
+    assert favour_words(frames, {"average"}).text == "Barance Miller"
 
 
 @given(st.text("ab1. ", min_size=1, max_size=30))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from verifield.ocr.engine import Engine
 from verifield.ocr.frames import Frames
 from verifield.ocr.lines import Line
-from verifield.ocr.look_alikes import favour_amounts
+from verifield.ocr.look_alikes import favour_amounts, favour_words, words_in
 from verifield.ocr.orientation import legibility, turned
 from verifield.ocr.pixels import Image, Quads, crop, grey, grown, resize, sides
 
@@ -61,14 +62,21 @@ def turn_strays(engine: Engine, image: Image, lines: list[Line]) -> None:
 def look_again(engine: Engine, image: Image, lines: list[Line]) -> None:
     """A third look goes to those on which two disagree. Each line keeps the text that its looks find likeliest."""
 
+    is_doubtful = [line.frames.doubt > _bearable_doubt(line.frames) for line in lines]
+    doubtful = list(compress(lines, is_doubtful))
+    sure_words = {
+        word for line, doubt in zip(lines, is_doubtful, strict=True) if not doubt for word in words_in(line.frames)
+    }
+
     def look(chosen: list[Line], cut: Callable[[Image, Quads], Image]) -> None:
         for line, frames in zip(chosen, engine.recognize([cut(image, line.quad) for line in chosen]), strict=True):
-            line.other_looks.append(favour_amounts(frames))
+            line.other_looks.append(favour_words(favour_amounts(frames), sure_words))
 
-    doubtful = [line for line in lines if line.frames.doubt > _bearable_doubt(line.frames)]
+    for line in doubtful:
+        line.frames = favour_words(line.frames, sure_words)
     look(doubtful, softened_look)
     disputed = [line for line in doubtful if _letters(line.frames) != _letters(line.other_looks[0])]
-    look([line for line in disputed if any(map(str.isdigit, line.frames.text))], wide_look)
+    look(disputed, wide_look)
     for line in disputed:
         looks = [line.frames, *line.other_looks]
         best = max(looks, key=lambda chosen: sum(math.exp(other.log_likelihood(chosen.text)) for other in looks))

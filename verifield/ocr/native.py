@@ -38,7 +38,8 @@ class NativeEngine:
     def recognize(self, crops: Sequence[Image]) -> list[Frames]:
         if not crops:
             return []
-        is_low = self._settings.model_size == "small" and self._runtime.name.startswith("openvino")
+        # ONNX Runtime holds the input to the height that the export states.
+        is_low = self._settings.model_size == "small" and self._settings.ocr_runtime == "openvino"
         height = LOW_LINE_HEIGHT if is_low else LINE_HEIGHT
         tops = self._runtime.top_classes([line_tensor(crop, height) for crop in crops])
         read = []

@@ -91,7 +91,7 @@ class Cell:
 
     def _with_point(self, text: str) -> list[str]:
         """The decimal point put back, whose trace may be too faint for the beam search to have kept."""
-        found = re.search(r"(?<=\d)\W{0,2}(?=\d\d(?!\d)\D*$)", self.printed)
+        found = re.search(r"(?:(?<=\d)\W{0,2}|(?<![\d.,]))(?=\d\d\D*$)", self.printed)
         if self.is_well_formed or not found:
             return []
         marks = [other[-1] for text in self.evidence.column.texts if (other := re.findall(r"[.,](?=\d\d(?!\d))", text))]

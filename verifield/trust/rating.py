@@ -13,6 +13,10 @@ from verifield.trust.signals import Signals, page_signals
 
 IDENTIFIER_DIGITS = 4
 """A line with this many digits holds a date, an amount or a reference, whatever words are around it."""
+USUAL_LENGTH = 40
+"""A longer line is held to the bar for each stretch of this many characters."""
+WITHOUT_ITS_POINT = 0.85
+"""The most for a whole number among amounts. A point that left no trace is too rare on clean pages to be fitted."""
 
 
 def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> dict[str, Evidence]:
@@ -25,6 +29,8 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> d
             continue
         signals, column = measured.get(block.id), columns.get(block.id, NO_COLUMN)
         block.confidence = model.confidence(signals) if signals else 0.0
+        if signals and signals.get("lacks_cents", 0) * signals["whole_number"] > 0.6:
+            block.confidence = min(block.confidence, WITHOUT_ITS_POINT)
         bar = _bar(block.text, signals, settings)
         if block.confidence < bar or not signals:
             block.status, block.reasons = Status.NEEDS_REVIEW, doubts(signals) if signals else ["unread_ink"]
@@ -37,4 +43,5 @@ def _bar(text: str, signals: Signals | None, settings: CoreSettings) -> float:
     if not signals or (shape and (shape.pattern == CENTS or signals.get("lacks_cents", 0) > 0.3)):
         return max(settings.amount_confidence, settings.high_confidence)
     is_identifier = shape or sum(map(str.isdigit, text)) >= IDENTIFIER_DIGITS
-    return settings.high_confidence if is_identifier else settings.medium_confidence
+    bar = settings.high_confidence if is_identifier else settings.medium_confidence
+    return float(bar ** max(1, len(text) / USUAL_LENGTH))

@@ -75,7 +75,7 @@ def _is_supported(evidence: Evidence, text: str, elsewhere: Counter[str]) -> boo
     if mends_shape and is_close and elsewhere[compact(text)] and likelihood > max(neighbours, default=0.0):
         return True
     if not mends_shape:
-        return likelihood >= FIGURE_SUPPORT * evidence.likelihood(own) and evidence.rating < 0.5 + likelihood / 2
+        return likelihood >= FIGURE_SUPPORT * evidence.likelihood(own)
     fitting = [chance for other, chance in seen.items() if _misfit(evidence, other) <= _misfit(evidence, text)]
     if _digits(text) == _digits(own):
         return True

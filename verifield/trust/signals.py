@@ -113,7 +113,7 @@ def _doubts(frames: Frames) -> Signals:
     printed = starts[codes[starts, 0] != SPACE]
     for frame, rank in np.argwhere(rivals > NEGLIGIBLE / 10).tolist():
         pair = [chr(code) for code in (codes[frame, 0], codes[frame, rank + 1]) if code not in (BLANK, SPACE)]
-        if len(pair) == 2 and (pair[0].upper() == pair[1].upper() or set(pair) == set(".,")):
+        if len(pair) == 2 and (pair[0].upper() == pair[1].upper() or set(pair) <= set(".,") or set(pair) <= set("-–−")):
             continue
         if any(map(str.isalnum, pair)):
             kind = "digit" if any(map(str.isdigit, pair)) else "letter"

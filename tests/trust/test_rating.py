@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.trust.columns import rated
+from verifield.model.errors import SetupError
+from verifield.trust.columns import Column
+from verifield.trust.meaning import meaning
+from verifield.trust.reasons import explanation
+from verifield.trust.risk import risk_model
+
+AMOUNTS = ["12.50", "104.00", "8.75", "61.20", "9.99"]
+
+
+def test_clean_print_is_accepted():
+    page, _ = rated(*AMOUNTS)
+    assert {(block.status, bool(block.reasons)) for block in page.text_blocks} == {("accepted", False)}
+
+
+@pytest.mark.parametrize(
+    ("spelling", "reason"),
+    [
+        ("3160", "odd_shape"),
+        ("31 60", "decimal_point"),
+        ("3[1 .8|7 .2].60", "low_confidence"),
+        ("[_ .7|- .3]31.60", "low_confidence"),
+        ("3l.60", "look_alikes"),
+    ],
+)
+def test_doubts_that_the_mean_score_misses_are_flagged_in_words(spelling, reason):
+    _, (*_, evidence) = rated(*AMOUNTS, spelling)
+    assert evidence.line.score > 0.95
+    assert evidence.block.status == "needs_review"
+    assert reason in evidence.block.reasons
+    assert explanation(evidence.block).count(".") == len(evidence.block.reasons)
+
+
+def test_a_whole_number_among_its_like_is_accepted():
+    _, evidence = rated("3158", "3159", "3160", "3161")
+    assert {each.block.status for each in evidence} == {"accepted"}
+
+
+def test_amounts_and_identifiers_face_a_stricter_bar_than_prose():
+    _, (amount, reference, prose) = rated("31.60", "Invoice no. A-20417", "Paid with thanks")
+    assert amount.bar > reference.bar > prose.bar
+
+
+def test_a_model_of_ones_own_must_be_one(tmp_path):
+    (tmp_path / "risk.json").write_text("{}")
+    with pytest.raises(SetupError, match="verifield refit"):
+        risk_model("native", tmp_path / "risk.json")
+
+
+@given(st.text(max_size=30), st.lists(st.text("019.,-$ a", max_size=8), max_size=8))
+def test_any_text_can_be_held_against_any_column(text, others):
+    assert all(0 <= strength < 1 for strength in Column(others).oddities(text).values())
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Total: 12,50", "TOTAL 12.50", True),
+        ("12.50", "1250", False),
+        ("-$3.00", "$3.00", False),
+        ("No.1", "No 1", True),
+    ],
+)
+def test_meaning(one, other, same):
+    assert (meaning(one) == meaning(other)) is same

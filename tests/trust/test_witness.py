@@ -1,0 +1,101 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.trust.columns import adding_up, rated
+from verifield.trust.witness import Witness, lift_blame
+
+
+def weigh(evidence, find_sums):
+    """As assembly does: correct, find the sums anew, confirm, blame."""
+    by_id = {each.block.id: each for each in evidence}
+    lift_blame(by_id)
+    Witness(find_sums(*evidence), by_id).correct()
+    Witness(find_sums(*evidence), by_id).confirm()
+    Witness(find_sums(*evidence), by_id).blame()
+    return [(each.block.text, each.block.status) for each in evidence]
+
+
+def total(*cells):
+    return [adding_up(*cells[:-1], to=cells[-1])]
+
+
+def running(opening, first, middle, second, closing):
+    return [adding_up(opening, first, to=middle), adding_up(middle, second, to=closing)]
+
+
+def test_a_sum_that_holds_vouches_for_a_doubtful_amount():
+    _, evidence = rated("10.00", "3[1 .6|7 .4].60", "41.60")
+    assert evidence[1].block.status == "needs_review"
+    assert weigh(evidence, total)[1] == ("31.60", "accepted")
+    assert evidence[1].block.confidence > 0.99
+
+
+def test_two_misreadings_that_could_cancel_are_not_vouched_for():
+    _, evidence = rated("10.[1 .6|7 .4]0", "31.[8 .6|2 .4]0", "41.90")
+    assert [status for _, status in weigh(evidence, total)] == ["needs_review", "needs_review", "accepted"]
+
+
+def test_a_tolerance_vouches_for_nothing_within_it():
+    _, evidence = rated("10.00", "31.6[1 .6|3 .4]", "41.60")
+    assert (
+        weigh(evidence, lambda *cells: [adding_up(*cells[:2], to=cells[2], tolerance="0.05")])[1][1] == "needs_review"
+    )
+
+
+def test_a_runner_up_that_mends_the_sum_is_taken_and_both_readings_are_kept():
+    _, evidence = rated("10.00", "3[1 .9|7 .1].60", "47.60")
+    assert weigh(evidence, total) == [("10.00", "accepted"), ("37.60", "corrected"), ("47.60", "accepted")]
+    assert [(reading.by, reading.text) for reading in evidence[1].block.readings] == [
+        ("ocr", "31.60"),
+        ("ocr", "37.60"),
+    ]
+    assert [word.text for word in evidence[1].block.words] == ["37.60"]
+
+
+def test_a_faint_decimal_point_is_put_back():
+    _, evidence = rated("10.00", "2.50", "31[_ .999|. .001]60", "44.10")
+    assert weigh(evidence, total)[2] == ("31.60", "corrected")
+
+
+def test_two_misread_cells_of_one_sum_are_both_mended():
+    _, evidence = rated("1[0 .8|8 .2].00", "31.[6 .7|5 .3]0", "49.50")
+    assert weigh(evidence, total)[:2] == [("18.00", "corrected"), ("31.50", "corrected")]
+
+
+def test_rival_explanations_go_to_a_person():
+    _, evidence = rated("1[1 .8|7 .2].00", "3[1 .8|7 .2].60", "48.60")
+    assert weigh(evidence, total)[:2] == [("11.00", "needs_review"), ("31.60", "needs_review")]
+
+
+def test_what_only_the_arithmetic_implies_is_a_suggestion_on_the_one_cell_that_explains_both_sums():
+    _, evidence = rated("100.00", "20.00", "128.00", "5.00", "125.00")
+    outcome = weigh(evidence, running)
+    assert outcome[2] == ("128.00", "needs_review")
+    assert (evidence[2].block.suggestion, evidence[2].block.reasons) == ("120.00", ["check_failed"])
+    assert [text for text, _ in outcome] == ["100.00", "20.00", "128.00", "5.00", "125.00"]
+
+
+def test_a_clearly_printed_wrong_sum_stays_as_printed():
+    _, evidence = rated("10.00", "3[1 .9995|7 .0005].60", "47.60")
+    assert [text for text, _ in weigh(evidence, total)] == ["10.00", "31.60", "47.60"]
+
+
+def test_blame_is_lifted_once_the_sum_holds():
+    _, evidence = rated("10.00", "31.60", "47.60")
+    assert {status for _, status in weigh(evidence, total)} == {"needs_review"}
+    evidence[2].block.text = "41.60"
+    assert weigh(evidence, total)[:2] == [("10.00", "accepted"), ("31.60", "accepted")]
+    assert not evidence[0].block.reasons
+
+
+digits = st.sampled_from("123456789")
+cells = st.builds("[{} .7|{} .3].{}0".format, digits, digits, digits)
+
+
+@settings(max_examples=40)
+@given(st.lists(cells, min_size=3, max_size=5))
+def test_a_text_only_ever_changes_to_one_that_was_seen_and_that_makes_the_sum_hold(spellings):
+    _, evidence = rated(*spellings)
+    outcome = weigh(evidence, total)
+    assert all(each.block.text in each.readings() for each in evidence)
+    assert total(*evidence)[0].holds or "corrected" not in [status for _, status in outcome]
