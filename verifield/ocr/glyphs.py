@@ -77,7 +77,7 @@ def _is_false(engine: Engine, specimen: Specimen, neighbours: tuple[Specimen, ..
         readings.append(_middle(frames, neighbour.text))
     # Raised digits, fractions and the like decompose into characters too, but are read unreliably.
     if any(map(is_character, spellings - {plain})) or (
-        is_character(plain) and (claim == plain or claim.isalpha() and claim > "¿")
+        is_character(plain) and (claim == plain or (claim.isalpha() and claim > "¿"))
     ):
         return True
     if claim.isascii() and (len(claim) > 1 or enough == SURE):

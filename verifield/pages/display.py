@@ -14,6 +14,7 @@ from verifield.model.geometry import Box
 from verifield.ocr.pixels import Image
 
 Matrix = tuple[float, float, float, float, float, float]
+Rectangle = tuple[float, float, float, float]
 
 ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("advance", "f4"), ("glyph", "i4"), ("code", "i4"), ("cid", "i4")])
 """MuPDF's fz_text_item. Reading the items as one array is fifty times as fast as through their wrappers."""
@@ -29,6 +30,7 @@ class Run:
     font: Any
     em_to_user: tuple[float, float, float, float]
     user_to_page: Matrix
+    clip: Rectangle
     items: bytes
 
 
@@ -48,6 +50,15 @@ class PlacedImage:
         a, b, c, d, e, f = self.matrix
         return Box.around((e + a * x + c * y, f + b * x + d * y) for x in (0, 1) for y in (0, 1))
 
+    def own_size(self, width: float, height: float) -> tuple[int, int] | None:
+        """Its pixels across and down a page of this size, if it fills that page to about a point."""
+        a, b, c, d, e, f = self.matrix
+        turned = abs(b) > abs(a)
+        edges = *sorted((e, e + a + c)), *sorted((f, f + b + d)), *((a, d) if turned else (b, c))
+        if math.dist(edges, (0, width, 0, height, 0, 0)) > 1.5:
+            return None
+        return (self.image.h, self.image.w) if turned else (self.image.w, self.image.h)
+
 
 class Display:
     def __init__(self, page: pymupdf.Page) -> None:
@@ -60,8 +71,14 @@ class Display:
         self.has_vectors = recorder.has_vectors
         self.is_clipped = recorder.is_clipped
 
-    def render(self, size: tuple[int, int], grey: bool = False, only: Collection[int] | None = None) -> Image:
-        """Grey or RGB pixels. Of the text, `only` names the paints to draw."""
+    def render(
+        self,
+        size: tuple[int, int],
+        grey: bool = False,
+        only: Collection[int] | None = None,
+        area: Rectangle | None = None,
+    ) -> Image:
+        """Grey or RGB pixels. Of the text, `only` names the paints to draw. Outside `area`, anything may be missing."""
         pixels = np.full((size[1], size[0]) if grey else (size[1], size[0], 3), 255, np.uint8)
         pixmap = mupdf.fz_new_pixmap_with_data(
             mupdf.fz_device_gray() if grey else mupdf.fz_device_rgb(),
@@ -71,30 +88,37 @@ class Display:
             pixels.strides[0],
             mupdf.python_mutable_buffer_data(pixels.data),
         )
-        device = mupdf.fz_new_draw_device(
-            mupdf.FzMatrix(size[0] / self.width, 0, 0, size[1] / self.height, 0, 0), pixmap
-        )
+        device = mupdf.fz_new_draw_device(self._to_pixels(size), pixmap)
         # No device can skip chosen text at the speed of C, so that text is emptied for the length of the run.
         muted = [] if only is None else [(text, text.head) for paint, text in self._paints.items() if paint not in only]
         try:
             for text, _ in muted:
                 text.head = None
-            self._run(device)
+            self._run(device, area)
         finally:
             for text, head in muted:
                 text.head = head
         return pixels
 
-    def _run(self, device: Any) -> int:
+    def _to_pixels(self, size: tuple[int, int]) -> mupdf.FzMatrix:
+        for placed in () if self.has_vectors else self.images:
+            if placed.own_size(self.width, self.height) == size and all(run.invisible for run in self.runs):
+                # The renderer stretches an image outwards to whole pixels, so one a hair too large would be resampled.
+                box = placed.box
+                across, down = (size[0] - 0.5) / box.width, (size[1] - 0.5) / box.height
+                return mupdf.FzMatrix(across, 0, 0, down, 0.25 - box.x * across, 0.25 - box.y * down)
+        return mupdf.FzMatrix(size[0] / self.width, 0, 0, size[1] / self.height, 0, 0)
+
+    def _run(self, device: Any, area: Rectangle | None = None) -> int:
         cookie = mupdf.FzCookie()
         mupdf.fz_run_display_list(
-            self._list, device, mupdf.FzMatrix(), mupdf.FzRect(0, 0, self.width, self.height), cookie
+            self._list, device, mupdf.FzMatrix(), mupdf.FzRect(*(area or (0, 0, self.width, self.height))), cookie
         )
         mupdf.fz_close_device(device)
         return int(cookie.m_internal.progress_max)
 
 
-class _Recorder(mupdf.FzDevice2):
+class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     """What it notes points into the display list, and lives only as long as that does."""
 
     def __init__(self, width: float, height: float) -> None:
@@ -135,7 +159,7 @@ class _Recorder(mupdf.FzDevice2):
         self.images.append(PlacedImage(image, _matrix(ctm), opaque=False))
 
     def fill_path(self, *rest: Any) -> None:
-        # A sheet under a scan is no drawing. Paths come by the thousand, so the first that counts is the last asked for.
+        # A sheet under a scan is no drawing. Paths come by the thousand, so stop asking once one counts.
         self._fills += 1
         if self.images or self._fills > 2:
             self.has_vectors = True
@@ -160,12 +184,16 @@ class _Recorder(mupdf.FzDevice2):
             return
         self.paints[paint] = text
         user_to_page = _matrix(ctm)
+        scissor = mupdf.ll_fz_device_current_scissor(self.m_internal)
+        clip = scissor.x0, scissor.y0, scissor.x1, scissor.y1
         span = text.head
         while span:
             if count := span.len:
                 trm = span.trm
                 items = ctypes.string_at(int(span.items.this), count * ITEM.itemsize)
-                self.runs.append(Run(paint, invisible, span.font, (trm.a, trm.b, trm.c, trm.d), user_to_page, items))
+                self.runs.append(
+                    Run(paint, invisible, span.font, (trm.a, trm.b, trm.c, trm.d), user_to_page, clip, items)
+                )
             span = span.next
 
 

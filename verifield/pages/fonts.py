@@ -73,7 +73,11 @@ class Font:
         bounds = (self._font.fz_bound_glyph(glyph, mupdf.FzMatrix()) for glyph in range(256))
         heights = [bound.y1 - bound.y0 for bound in bounds if bound.y1 - bound.y0 > 1e-4]
         em = float(np.percentile(heights, 70)) / _CAPITAL if heights else 1.0
-        return 1.0 if 0.7 < em < 1.4 else em
+        # The stated bounds may be loose, so the ink has the last word.
+        drawn = (shapes.draw(self._font.m_internal, glyph, 1 / em, 1 / em) for glyph in range(256))
+        if heights := [shape.height / shapes.EM for shape in drawn if shape]:
+            em *= float(np.percentile(heights, 70)) / _CAPITAL
+        return 1.0 if 0.6 < em < 1.4 else em
 
 
 class Fonts:

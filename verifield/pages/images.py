@@ -148,7 +148,7 @@ def _flattened(image: Image.Image, size: tuple[int, int]) -> pixels.Image:
         for top in range(0, image.height, rows)
     ]
     image.im = Image.new(image.mode, (1, 1)).im
-    whole = np.concatenate(strips)
+    whole: pixels.Image = np.concatenate(strips)
     del strips
     if whole.shape[1::-1] == size:
         return whole

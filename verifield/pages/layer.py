@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ WORD_GAP = 0.15
 """In ems."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Layer:
     """One row for each glyph that isn't a space. Lengths are in points, and positions on the page as it is shown."""
 
@@ -28,6 +29,7 @@ class Layer:
     paint: Indexes
     drawn: Flags
     """False for a blank glyph, and for text that is set to be invisible."""
+    clipped: Flags
     after_space: Flags
     origin: Floats
     direction: Floats
@@ -44,22 +46,28 @@ class Layer:
         """Left, top, right and bottom of the ink."""
         return np.hstack([least(self.corners), most(self.corners)])
 
+    @cached_property
+    def word(self) -> Indexes:
+        step = np.diff(self.origin, axis=0) - self.direction[:-1] * self.advance[:-1, None]
+        apart = self.after_space[1:] | (np.hypot(*step.T) > WORD_GAP * self.size[1:])
+        return np.concatenate([[0], np.cumsum(apart)])
+
     def where(self, test: Callable[[Face], bool]) -> Flags:
         return np.array([test(face) for face in self.faces], bool)[self.face]
 
+    def share_of_word(self, chosen: Flags) -> Floats:
+        """For each glyph, the share of chosen ones among those that were drawn with it as one word."""
+        return np.asarray((np.bincount(self.word, chosen) / np.bincount(self.word))[self.word])
+
     def whole_words(self, chosen: Flags) -> Flags:
         """These glyphs, and those that were drawn with them as one word."""
-        if not chosen.any():
-            return chosen
-        step = np.diff(self.origin, axis=0) - self.direction[:-1] * self.advance[:-1, None]
-        apart = self.after_space[1:] | (np.hypot(*step.T) > WORD_GAP * self.size[1:])
-        word = np.concatenate([[0], np.cumsum(apart)])
-        return np.isin(word, word[chosen])
+        return self.share_of_word(chosen) > 0
 
 
 def least(corners: Floats) -> Floats:
     # Several times as fast as a reduction along so short an axis.
-    return np.minimum(np.minimum(corners[:, 0], corners[:, 1]), np.minimum(corners[:, 2], corners[:, 3]))
+    first, second = np.minimum(corners[:, 0], corners[:, 1]), np.minimum(corners[:, 2], corners[:, 3])
+    return np.asarray(np.minimum(first, second))
 
 
 def most(corners: Floats) -> Floats:
@@ -100,12 +108,14 @@ def read_layer(runs: list[Run], fonts: Fonts, width: float, height: float) -> La
     em_area = np.abs(along[:, 0] * up[:, 1] - along[:, 1] * up[:, 0])
     area = np.array([each.area for each in faces])[face] * em_area
 
-    keep = (em_area > 1e-6) & ((most(corners) > 0) & (least(corners) < (width, height))).all(axis=1)
+    low, high, clip = least(corners), most(corners), np.array([run.clip for run in runs]).reshape(-1, 4)[run_of]
+    keep = (em_area > 1e-6) & ((high > 0) & (low < (width, height))).all(axis=1)
     return Layer(
         faces,
         face[keep],
         np.array([run.paint for run in runs], np.intp)[run_of[keep]],
         (~np.array([run.invisible for run in runs], bool)[run_of] & (area > 0))[keep],
+        ((low < clip[:, :2]) | (high > clip[:, 2:])).any(axis=1)[keep],
         after_space[keep],
         origin[keep],
         along[keep] / length[keep, None],

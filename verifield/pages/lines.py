@@ -66,16 +66,16 @@ class Strand:
         )
 
     def _word(self, piece: Piece, width: float, height: float) -> Word:
-        left, top, right, bottom = piece.left, piece.top, piece.right, piece.bottom
-        if self.cos != 1 or left < 0 or top < 0 or right > width or bottom > height:
-            xs, ys = zip(*self._polygon(left, top, right, bottom, width, height), strict=True)
-            left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+        xs, ys = zip(*self._polygon(piece.left, piece.top, piece.right, piece.bottom, width, height), strict=True)
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
         text = piece.text if piece.text.isascii() else unicodedata.normalize("NFC", piece.text)
         return Word(text, left, top, round(right - left, 2), round(bottom - top, 2))
 
     def _polygon(self, left: float, top: float, right: float, bottom: float, width: float, height: float) -> Polygon:
         cos, sin = self.cos, self.sin
-        corners = (left, top), (right, top), (right, bottom), (left, bottom)
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        if cos == 1 and left >= 0 and top >= 0 and right <= width and bottom <= height:
+            return corners
         turned = ((along * cos - down * sin, along * sin + down * cos) for along, down in corners)
         return [(round(min(max(x, 0.0), width), 2), round(min(max(y, 0.0), height), 2)) for x, y in turned]
 
@@ -103,7 +103,8 @@ def _pieces(layer: Layer, glyphs: Indexes, frame: Floats) -> list[Piece]:
     gap = (start[1:] - end[:-1]) / size[1:]
     follows = (np.abs(np.diff(baseline)) < SAME_BASELINE * size[1:]) & ~layer.after_space[glyphs][1:]
     follows &= (gap > -OVERLAP) & (np.diff(glyphs) < 8)
-    joined = follows & ((gap < WORD_GAP) | _is_tracked(follows & (gap > WORD_GAP / 2) & (gap < WIDEST_TRACKING)))
+    loose = (gap > WORD_GAP / 2) & (gap < WIDEST_TRACKING) | layer.after_space[glyphs][1:]
+    joined = follows & ((gap < WORD_GAP) | _is_tracked(loose))
     firsts = np.flatnonzero(np.concatenate([[True], ~joined]))
 
     top, bottom = np.minimum(top, baseline - LOWEST_BOX * size), np.maximum(bottom, baseline)
@@ -128,7 +129,7 @@ def _pieces(layer: Layer, glyphs: Indexes, frame: Floats) -> list[Piece]:
 
 
 def _is_tracked(loose: Flags) -> Flags:
-    """Three small gaps in a row are letter spacing, not one-letter words."""
+    """Three small gaps or spaces in a row are letter spacing, not one-letter words."""
     padded = np.pad(loose, 2)
     threes = padded[:-2] & padded[1:-1] & padded[2:]
     return threes[:-2] | threes[1:-1] | threes[2:]

@@ -1,6 +1,7 @@
 """What OCR has to do on a page that has a text layer: ink to read, and glyphs to check."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -67,6 +68,11 @@ def _images_with_text(page: PreparedPage, images: list[Box], letters: list[Box])
     return found
 
 
+def _is_number(word: str) -> bool:
+    digits = sum(map(str.isdigit, word))
+    return digits > sum(map(str.isalpha, word)) or (digits > 0 and bool(re.fullmatch(r"[\dOlI]*[.,][\dOlI.,]+", word)))
+
+
 def _unproven(
     page: PreparedPage, layer: Layer, strands: list[Strand], interrupted: set[int]
 ) -> tuple[list[Specimen], list[UnprovenLine]]:
@@ -82,7 +88,7 @@ def _unproven(
         doubted = set()
         for word in strand.words:
             if faces := [face_of[glyph] for glyph in word.glyphs if face_of[glyph] in numbers]:
-                vote = 1 if sum(map(str.isdigit, word.text)) > sum(map(str.isalpha, word.text)) else -1
+                vote = 1 if _is_number(word.text) else -1
                 for face in faces:
                     doubted.add(numbers[face])
                     in_numbers[face] += vote

@@ -37,6 +37,8 @@ _AGAIN = "Download or export it again."
 
 
 class PdfFile:
+    _document: pymupdf.Document
+
     def __init__(self, path: Path, password: str | None, max_pixels: int) -> None:
         self._path, self._password, self._max_pixels = path, password, max_pixels
         self._load()
@@ -54,6 +56,8 @@ class PdfFile:
             detail = "The PDF is cut short, so pages or later changes may be missing."
         elif self._stated_pages > self.page_count:
             detail = f"The PDF states {self._stated_pages} pages, but holds {self.page_count}."
+        elif self._has_uncounted_pages:
+            detail = f"The PDF holds more pages than the {self.page_count} that it states."
         else:
             return []
         return [Notice(code="damaged_file", detail=f"{detail} {_AGAIN}", needs_review=True)]
@@ -79,6 +83,7 @@ class PdfFile:
     def _load(self) -> None:
         self._fonts, self._pages_kept, self._bytes_kept = Fonts(), 0, 0
         pymupdf.TOOLS.store_shrink(100)
+        pymupdf.TOOLS.mupdf_warnings()
         try:
             self._document = pymupdf.open(self._path, filetype="pdf")
             if self._document.needs_pass and not self._document.authenticate(self._password or ""):
@@ -88,6 +93,8 @@ class PdfFile:
             self._stated_pages = self._root("Pages/Count").pdf_to_int()
             # Counts the pages that are really there, and makes finding each one quick.
             mupdf.pdf_load_page_tree(mupdf.pdf_specifics(self._document.this))
+            mupdf.pdf_lookup_page_obj(mupdf.pdf_specifics(self._document.this), 0)
+            self._has_uncounted_pages = "too many kids" in pymupdf.TOOLS.mupdf_warnings()
         except _FAILURES as error:
             if "encryption" in f"{error} {error.__cause__}":
                 message = "The PDF is locked with a certificate or a rights manager. Print it to a new PDF."
@@ -130,7 +137,10 @@ class PdfFile:
                 return False
             if size > MAX_CONTENT_BYTES:
                 raise _too_complex(page_number)
-        return bool(source.pdf_is_dict())
+        # A lost font is replaced by a standard one, in which its codes spell something else.
+        fonts = source.pdf_dict_gets_inheritable("Resources").pdf_dict_gets("Font")
+        has_fonts = all(fonts.pdf_dict_get_val(index).pdf_is_dict() for index in range(fonts.pdf_dict_len()))
+        return has_fonts and bool(source.pdf_is_dict())
 
     def _check_limits(self, display: Display, page_number: int) -> None:
         if sum(len(run.items) for run in display.runs) > MAX_GLYPHS * ITEM.itemsize:

@@ -46,7 +46,7 @@ def _with_text(source: pymupdf.Page, display: Display, layer: Layer, page: Prepa
     picture = display.render(size)
     full, bare = greyed(picture), greyed(display.render(size, only=()))
     scale = np.array(size) / (display.width, display.height)
-    sight = look(layer, scale, full, bare, lambda paints: greyed(display.render(size, only=paints)))
+    sight = look(layer, scale, full, bare, lambda paints, area: greyed(display.render(size, False, paints, area)))
     if display.length <= MAX_LENGTH_FOR_RULES:
         page.rules = find_rules(source, bare)
 

@@ -19,7 +19,7 @@ PADDING = 7.0
 
 
 def find_letters(bare: Image, width: float, rules: list[Segment]) -> list[Box]:
-    """The boxes of letters, or of words whose letters touch, in a grey picture of a page that is `width` points wide."""
+    """The boxes of letters, or of words whose letters touch, in a grey picture of a page `width` points wide."""
     while bare.shape[1] / width > FINEST:
         bare = resize(bare, bare.shape[1] // 2, bare.shape[0] // 2)
     scale = bare.shape[1] / width
@@ -29,9 +29,8 @@ def find_letters(bare: Image, width: float, rules: list[Segment]) -> list[Box]:
 
     # Along a rule nothing changes. Along the top of a line of small print, much does.
     length = round(LONG_LINE * scale) | 1
-    lines = _straight(cv2.subtract(upwards, sideways), (1, length)) | _straight(
-        cv2.subtract(sideways, upwards), (length, 1)
-    )
+    lines = _straight(cv2.subtract(upwards, sideways), (1, 4), length)
+    lines |= _straight(cv2.subtract(sideways, upwards), (4, 1), length)
     segments = (np.array(rules).reshape(-1, 2, 2) * scale).astype(np.int32)
     cv2.polylines(lines, list(segments[np.ptp(segments, axis=1).max(axis=1) >= length]), False, (1,), 2)
     lines = np.asarray(cv2.dilate(lines, np.ones((3, 3), np.uint8)), np.uint8)
@@ -65,7 +64,7 @@ def padded(boxes: list[Box], width: float, height: float) -> list[Box]:
 
 
 def _is_letter(pixels: Image, touches_line: bool) -> bool:
-    """Not a bar, a dot, a ring, a box or a frame's corner. Letters as plain as those stand beside others that aren't."""
+    """Not a bar, a dot, a ring, a box or a frame's corner. Letters that plain stand beside others that aren't."""
     dark = pixels < (int(pixels.min()) + int(pixels.max())) / 2
     rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
     ink = (dark != (rim.mean() > 0.5)).view(np.uint8)
@@ -79,19 +78,25 @@ def _is_letter(pixels: Image, touches_line: bool) -> bool:
     enclosed = max(map(cv2.contourArea, outlines))
     is_round = abs(across - down) < 0.13 * across and enclosed > 0.93 * cv2.contourArea(hull)
     if is_round or enclosed > 0.93 * (across - 1) * (down - 1):
-        return across > 12 and _crossings(ink) > 6
-    # What is left of a corner or a joint is crossed only once, whichever way one goes.
-    return not touches_line or _crossings(ink) >= 4
+        return across > 12 and max(_crossings(ink)) > 6
+    # What is left of a corner or a joint is crossed only once, one way or the other.
+    return not touches_line or min(_crossings(ink)) >= 4
 
 
-def _crossings(ink: Image) -> int:
-    return max(int(np.count_nonzero(np.diff(ink, axis=axis), axis=axis).max()) for axis in (0, 1))
+def _crossings(ink: Image) -> list[int]:
+    """The most edges that one column meets, and one row."""
+    return [int(np.count_nonzero(np.diff(ink, axis=axis), axis=axis).max()) for axis in (0, 1)]
 
 
-def _straight(edges: cv2.typing.MatLike, shape: tuple[int, int]) -> Image:
-    kernel = np.ones(shape, np.uint8)
-    eroded = cv2.erode(edges, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
-    return np.asarray(cv2.dilate(eroded, kernel), np.uint8)
+def _straight(edges: cv2.typing.MatLike, step: tuple[int, int], length: int) -> Image:
+    """The unbroken runs of this length in the direction of `step`. Looking at a step at a time is ten times as fast."""
+    coarse = cv2.erode(edges, np.ones(step, np.uint8))[:: step[0], :: step[1]]
+    count = length // max(step) | 1
+    shorter, longer = (np.ones([1 if side == 1 else size for side in step], np.uint8) for size in (count, count + 2))
+    runs = cv2.dilate(cv2.erode(coarse, shorter), longer)
+    return np.asarray(
+        cv2.bitwise_and(edges, cv2.resize(runs, edges.shape[::-1], interpolation=cv2.INTER_NEAREST)), np.uint8
+    )
 
 
 def _blobs(mask: Image, mode: int) -> list[tuple[int, ...]]:

@@ -34,7 +34,7 @@ def choose_size(display: Display, text_sizes: Floats | None) -> tuple[int, int]:
     is_scan = sum(math.prod(image.sides) for image in sizable) > width * height / 2 and finest > 0.5
     if text_sizes is None and is_scan and not display.has_vectors:
         for placed in sizable:
-            own = _own_size(placed, display)
+            own = placed.own_size(display.width, display.height)
             if (
                 own
                 and _scale(placed) == finest
@@ -68,7 +68,11 @@ def embedded_jpeg(display: Display, size: tuple[int, int]) -> bytes | None:
         return None
     placed = display.images[0]
     image = placed.image
-    if not placed.opaque or min(placed.matrix[0], placed.matrix[3]) <= 0 or _own_size(placed, display) != size:
+    if (
+        not placed.opaque
+        or min(placed.matrix[0], placed.matrix[3]) <= 0
+        or placed.own_size(display.width, display.height) != size
+    ):
         return None
     source = mupdf.ll_fz_compressed_image_buffer(image)
     is_plain = mupdf.ll_fz_colorspace_is_gray(image.colorspace) or mupdf.ll_fz_colorspace_is_rgb(image.colorspace)
@@ -92,13 +96,3 @@ def _scale(placed: PlacedImage) -> float:
     """Pixels to the point, along the finer side."""
     across, down = placed.sides
     return float(max(placed.image.w / across, placed.image.h / down))
-
-
-def _own_size(placed: PlacedImage, display: Display) -> tuple[int, int] | None:
-    """The image's pixels across and down the page, if it fills the page to within a point."""
-    a, b, c, d, e, f = placed.matrix
-    turned = abs(b) > abs(a)
-    edges = *sorted((e, e + a + c)), *sorted((f, f + b + d)), *((a, d) if turned else (b, c))
-    if not np.allclose(edges, (0, display.width, 0, display.height, 0, 0), rtol=0, atol=1):
-        return None
-    return (placed.image.h, placed.image.w) if turned else (placed.image.w, placed.image.h)

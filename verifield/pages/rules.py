@@ -92,15 +92,15 @@ def _joined(boxes: Floats) -> Floats:
 
 def _without_barcodes(rules: Floats) -> Floats:
     """Leaves out short rules that stand close beside several others."""
-    neighbours = np.zeros(len(rules))
+    pairs = [np.empty((0, 2), np.intp)]
     for shift in range(1, min(len(rules), 16)):
         first, second = rules[:-shift], rules[shift:]
-        beside = (second[:, 0] - first[:, 0] < 7) & (
-            np.minimum(first[:, 2], second[:, 2]) > np.maximum(first[:, 1], second[:, 1])
-        )
-        neighbours[:-shift] += beside
-        neighbours[shift:] += beside
-    return rules[(neighbours < 2) | (rules[:, 2] - rules[:, 1] > TALLEST_BAR)]
+        shared = np.minimum(first[:, 2], second[:, 2]) - np.maximum(first[:, 1], second[:, 1])
+        pairs.append(np.flatnonzero((second[:, 0] - first[:, 0] < 7) & (shared > 0))[:, None] + (0, shift))
+    beside = np.concatenate(pairs)
+    is_bar = np.bincount(beside.ravel(), minlength=len(rules)) >= 2
+    is_bar[beside[is_bar[beside].any(axis=1)]] = True  # the outermost bars have one neighbour
+    return rules[~is_bar | (rules[:, 2] - rules[:, 1] > TALLEST_BAR)]
 
 
 def _can_be_seen(rules: Floats, bare: Image) -> Flags:

@@ -27,7 +27,7 @@ MARGIN = 0.025
 _FONTS = ("helv", "hebo", "heit", "hebi", "tiro", "tibo", "tiit", "tibi", "cour", "cobo")
 _ALPHABET = string.digits + string.ascii_letters + string.punctuation + "€£"
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
-_TWINS = {letter: letter.swapcase() for letter in "cosuvwxzCSUVWXZ"} | {"0": "Oo", "O": "0o", "o": "0O"}
+_TWINS = {letter: letter.swapcase() for letter in "cosuvwxzCSUVWXZ"} | {"0": "Oo", "O": "o", "o": "O"}
 _GRID = 12
 
 Features = NDArray[np.float32]
@@ -64,7 +64,7 @@ class Shape:
 
     def is_barcode(self) -> bool:
         dark = self.pixels[1:-1] > 127
-        return self.height > EM / 2 and bool((dark == dark[0]).all()) and np.count_nonzero(np.diff(dark[0])) >= 4
+        return self.height > EM / 2 and bool((dark == dark[0]).all()) and int(np.count_nonzero(np.diff(dark[0]))) >= 4
 
 
 def draw(font: Any, glyph: int, across: float = 1, up: float = 1) -> Shape | None:
@@ -110,7 +110,7 @@ def _features(shape: Shape) -> Features:
     """The blurred ink at unit length whatever its size, then where it sits on the line and how wide it is."""
     small = np.zeros((_GRID + 4, _GRID + 4), np.float32)
     small[2:-2, 2:-2] = cv2.resize(shape.pixels, (_GRID, _GRID), interpolation=cv2.INTER_AREA)
-    ink = cv2.GaussianBlur(small, (3, 3), 0.8).ravel()
+    ink = np.asarray(cv2.GaussianBlur(small, (3, 3), 0.8), np.float32).ravel()
     ink -= ink.mean()
     place = np.array([2.0 * shape.top, 3.0 * (shape.top + shape.height), 1.0 * shape.width]) / EM
     return np.concatenate([ink / (np.linalg.norm(ink) or 1), place], dtype=np.float32)

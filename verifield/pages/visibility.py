@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from verifield.ocr.pixels import Image
+from verifield.pages.display import Rectangle
 from verifield.pages.layer import Flags, Floats, Indexes, Layer
 
 FAINTEST = 12
@@ -18,6 +19,10 @@ _BAND = 0.4
 """A glyph with no ink in this share of its box, from any side, is partly covered."""
 _BANDED_FROM = 6
 """Pixels. A smaller extent is seen whole or not at all."""
+
+
+Render = Callable[[Collection[int], Rectangle], Image]
+"""Draws an area of the page in grey, with only the given paints' text."""
 
 
 @dataclass(slots=True)
@@ -31,8 +36,8 @@ class Sight:
     """Part of a word that isn't shown as it is written."""
 
 
-def look(layer: Layer, scale: Floats, full: Image, bare: Image, render: Callable[[Collection[int]], Image]) -> Sight:
-    """`full` and `bare` are the page in grey with and without its text, and `render` draws it with the given paints' only."""
+def look(layer: Layer, scale: Floats, full: Image, bare: Image, render: Render) -> Sight:
+    """`full` and `bare` are the page in grey with and without its text."""
     boxes = layer.boxes * np.tile(scale, 2)
     area = layer.area * scale.prod()
     square = np.abs(layer.direction).max(axis=1) > 0.999
@@ -46,14 +51,20 @@ def look(layer: Layer, scale: Floats, full: Image, bare: Image, render: Callable
     plies = _plies(cells, crowded, layer.paint)
     for paints in plies if len(plies) > 1 else ():
         own = crowded[np.isin(layer.paint[crowded], list(paints))]
-        shown[own], whole_alone[own] = _inked(render(paints), bare, boxes[own], area[own], square[own])
+        around = (
+            *(boxes[own, :2].min(axis=0) / scale - 2).tolist(),
+            *(boxes[own, 2:].max(axis=0) / scale + 2).tolist(),
+        )
+        shown[own], whole_alone[own] = _inked(render(paints, around), bare, boxes[own], area[own], square[own])
+    # A faint watermark shows only where it crosses something dark.
+    shown &= square | (layer.share_of_word(shown) > 0.5)
 
     # Printer drivers draw a line again for each band of the page, and each copy shows only in part.
     repeats, originals = _repeats(layer, crowded, shown)
     is_repeat = np.zeros_like(shown)
     is_repeat[repeats] = True
     whole_alone[originals] = whole[originals]
-    hidden = layer.whole_words(~shown & ~is_repeat) | ~layer.whole_words(shown)
+    hidden = layer.whole_words(~shown & ~is_repeat) | ~layer.whole_words(shown | (is_repeat & layer.clipped))
     shown &= ~is_repeat
     return Sight(shown, shown & ~whole_alone, hidden)
 
