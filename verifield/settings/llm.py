@@ -19,6 +19,8 @@ class LlmSettings(BaseModel):
     """The key for that API."""
     llm_model: str = "minimax/minimax-m3"
     """The vision model."""
+    structure_model: str | None = None
+    """The LLM that arranges blocks to a schema. It is shown text only. By default, `llm_model`."""
     llm_dialect: Literal["auto", "openrouter", "openai"] = "auto"
     """Whether the URL leads to OpenRouter. `auto` goes by the host; set `openrouter` for a proxy in front of it."""
     llm_zero_retention: bool = False

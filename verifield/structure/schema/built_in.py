@@ -1,0 +1,110 @@
+"""Judges what an LLM makes of a statement, an invoice or a receipt against what the rules made of it."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from copy import deepcopy
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from verifield.model.data import Citation
+from verifield.structure.context import Context
+from verifield.structure.kind import Kind
+from verifield.structure.outcome import Structured
+from verifield.structure.schema.source import Json
+
+_PACKAGES = {"bank-statement": "statement", "invoice": "invoice", "receipt": "invoice"}
+_INDEX = re.compile(r"(?<=/)\d+(?=/|$)")
+_LIFTED_BY_THE_RULES = {"unconfirmed", "rival", "sign", "inferred", "in_a_sentence", "may_be_a_total"}
+
+
+def kind_of_type(document_type: str | None) -> Kind | None:
+    package = _PACKAGES.get(document_type or "")
+    kind: Kind | None = import_module(f"verifield.structure.{package}.checks").KIND if package else None
+    return kind
+
+
+@cache
+def schema_to_ask(kind: Kind) -> Json:
+    """Without the index that ties a transaction to its account, which is printed nowhere."""
+    schema = kind.model.model_json_schema()
+    for part in schema.get("$defs", {}).values():
+        if part.get("properties", {}).get("account", {}).get("type") == "integer":
+            del part["properties"]["account"]
+            part["required"] = [name for name in part.get("required", ()) if name != "account"]
+    return schema
+
+
+def better_of(context: Context, kind: Kind, by_rules: Structured, by_llm: Structured) -> Structured:
+    """The LLM may mend what the checks found. It can't lift any other doubt, or pass a check by leaving a value out."""
+    if by_llm.data is None or any(check.name == "schema" and check.outcome == "failed" for check in by_llm.checks):
+        return by_rules
+    _complete(by_llm, by_rules)
+    by_llm.checks = []  # The type's own look for unused rows knows its tables better.
+    kind.check(context, by_llm)
+    _weigh_against(by_llm, by_rules)
+
+    rechecked = Structured(by_rules.document_type, deepcopy(by_rules.data), deepcopy(by_rules.citations))
+    kind.check(context, rechecked)
+    by_llm.doubts += [doubt for doubt in by_rules.doubts if doubt not in rechecked.doubts]
+    by_llm.warnings += [notice for notice in by_rules.warnings if notice not in rechecked.warnings]
+    own = {check.name for check in rechecked.checks}
+    by_llm.checks += [check for check in by_rules.checks if check.name not in own]
+    return by_llm if _loses_nothing(by_llm, by_rules) and _faults(by_llm) < _faults(by_rules) else by_rules
+
+
+def _complete(by_llm: Structured, by_rules: Structured) -> None:
+    """Each transaction belongs to the last account that starts before it."""
+    by_llm.document_type, data = by_rules.document_type, by_llm.data
+    if "transactions" not in data:
+        return
+    firsts: dict[tuple[str, ...], tuple[int, ...]] = {}
+    for place, citation in by_llm.citations.items():
+        holder, first = tuple(place.split("/")[1:3]), tuple(map(int, re.findall(r"\d+", citation.block_ids[0])))
+        if citation.origin == "printed":
+            firsts[holder] = min(first, firsts.get(holder, first))
+    starts = [first for holder, first in firsts.items() if holder[0] == "accounts"]
+    for index, row in enumerate(data["transactions"]):
+        account = max(bisect_right(starts, firsts.get(("transactions", str(index)), ())) - 1, 0)
+        data["transactions"][index] = {"account": account, **row}
+
+
+def _weigh_against(by_llm: Structured, by_rules: Structured) -> None:
+    """A sum that holds, or the rules' coming to the same value, is evidence. The rules' doubts about a value stay."""
+    in_sums = {term.block_id for each in by_llm.sums if each.holds for term in each.terms}
+    known = {_identity(by_rules.data, place, citation): citation for place, citation in by_rules.citations.items()}
+    for place, citation in by_llm.citations.items():
+        if same := known.get(_identity(by_llm.data, place, citation)):
+            kept = [reason for reason in citation.reasons if reason not in _LIFTED_BY_THE_RULES]
+            citation.reasons = list(dict.fromkeys(kept + same.reasons))
+        elif citation.origin == "printed" and _is_a_figure(by_llm.data, place) and citation.block_ids[0] in in_sums:
+            citation.reasons = [reason for reason in citation.reasons if reason != "unconfirmed"]
+
+
+def _identity(data: Any, place: str, citation: Citation) -> tuple[Any, ...]:
+    where = tuple(citation.block_ids) if citation.origin == "printed" and _INDEX.search(place) else ()
+    return _INDEX.sub("*", place), _value(data, place), where
+
+
+def _value(data: Any, place: str) -> Any:
+    for step in place.split("/")[1:]:
+        data = data[int(step)] if isinstance(data, list) else data[step]
+    return data
+
+
+def _is_a_figure(data: Any, place: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+\.\d+", str(_value(data, place))))
+
+
+def _loses_nothing(by_llm: Structured, by_rules: Structured) -> bool:
+    """Every check that ran still runs, over no fewer sums, and none that passed fails."""
+    outcomes = {check.name: check.outcome for check in by_llm.checks}
+    allowed = {"passed": ("passed",), "failed": ("passed", "failed")}
+    keeps_checks = all(outcomes.get(c.name) in allowed[c.outcome] for c in by_rules.checks if c.outcome in allowed)
+    return keeps_checks and Counter(s.check for s in by_rules.sums) <= Counter(s.check for s in by_llm.sums)
+
+
+def _faults(structured: Structured) -> tuple[int, int]:
+    failed = sum(check.outcome == "failed" for check in structured.checks)
+    return failed + len(set(structured.doubts)), sum(bool(each.reasons) for each in structured.citations.values())
