@@ -4,25 +4,41 @@ import os
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
 from verifield.cli.summary import details, headline, printable
-from verifield.export import export, parse_formats
-from verifield.model.errors import SetupError, UsageError
-from verifield.model.job import Usage
+from verifield.export import FORMATS, can_export, export, parse_formats
+from verifield.model.errors import UsageError, VerifieldError
+from verifield.model.job import Failure, Usage
 from verifield.model.result import DocumentStatus, Result
 from verifield.store import Store
 
+if TYPE_CHECKING:
+    from verifield.export.batch import Batch
+
+BATCH_NAME = "all-documents"
+_TABULAR = ("csv", "xlsx")
+
 
 class Delivery:
+    """A file that can't be written is reported and fails the command, but costs no other file."""
+
     def __init__(self, files: Sequence[Path], out: Path, formats: str, store: Store, quiet: bool) -> None:
         self._formats = list(dict.fromkeys(["json", *parse_formats(formats)]))
         self._stems = distinct_stems(files)
+        self._places = {file: place for place, file in enumerate(files)}
+        self._names = _distinct_names(files)
         self._out, self._store, self._quiet = out, store, quiet
         self._statuses: Counter[DocumentStatus] = Counter()
         self._usage = Usage()
         self._said: set[str] = set()
+        self._is_complete = True
         inputs = {file.resolve() for file in files}
         if any(self._target(file, format).resolve() in inputs for file in files for format in self._formats):
             raise UsageError(
@@ -32,13 +48,24 @@ class Delivery:
             out.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UsageError("bad_option", f"Can't make the folder {out}: {error.strerror}.") from None
+        self._batch: Batch | None = None
+        if len(self._stems) > 1 and set(self._formats) & set(_TABULAR):
+            from verifield.export import batch
+
+            self._batch = batch.Batch()
 
     def deliver(self, file: Path, result: Result) -> None:
         self._statuses[result.status] += 1
         self._usage += result.usage
         for format in self._formats:
-            if format == "json" or result.pages:
-                _write(self._target(file, format), export(result, format, self._store))
+            target = self._target(file, format)
+            with self._reporting(target):
+                if can_export(result, format):
+                    _write(target, partial(self._export, result, format))
+                else:
+                    target.unlink(missing_ok=True)  # An earlier run's file would pass for this one's.
+        if self._batch:
+            self._add_to_batch(self._batch, file, result)
         if result.error:
             print(printable(f"{file}: failed. {result.error.message}"), file=sys.stderr)
         elif not self._quiet:
@@ -46,49 +73,102 @@ class Delivery:
             if len(self._stems) == 1:
                 print(*map(printable, details(result)), sep="\n")
         for failure in result.provenance.unanswered if result.provenance else []:
-            if failure.code not in self._said:
-                self._said.add(failure.code)
-                print(printable(f"verifield: {failure.message} Doubtful text is left for review."), file=sys.stderr)
+            self._say_once(failure.code, f"{failure.message} What needed the model is left for review.")
+        for warning in result.warnings:
+            if warning.code == "no_model":
+                self._say_once(warning.code, warning.detail)
 
     def finish(self) -> int:
         """Returns the exit status."""
+        if self._batch:
+            self._write_batch(self._batch)
         if not self._quiet:
             counts = ", ".join(f"{count} {status}" for status, count in sorted(self._statuses.items()))
             usage = self._usage
             calls = usage.vision_calls + usage.llm_calls
             print(f"{counts}. OCR pages: {usage.ocr_pages}, model calls: {calls}, cost: ${usage.cost_usd:.4f}.")
-        return 1 if self._statuses[DocumentStatus.FAILED] else 0
+        return 0 if self._is_complete and not self._statuses[DocumentStatus.FAILED] else 1
 
     def _target(self, file: Path, format: str) -> Path:
         return self._out / f"{self._stems[file]}.{format}"
 
+    def _export(self, result: Result, format: str, file: BinaryIO) -> None:
+        file.write(export(result, format, self._store))
+
+    def _add_to_batch(self, batch: "Batch", file: Path, result: Result) -> None:
+        """A document whose rows can't be made still gets a row, which says so."""
+        add = partial(batch.add, self._places[file], self._names[file])
+        with self._reporting(f"the rows of {file}"):
+            try:
+                add(result)
+            except Exception:
+                failure = Failure(code="no_export", message="Its rows couldn't be exported. See its JSON.")
+                add(Result(document_id="", source=result.source, status=DocumentStatus.FAILED, error=failure))
+                raise
+
+    def _write_batch(self, batch: "Batch") -> None:
+        taken = set(map(_folded, self._stems.values()))
+        stem = next(name for n in count(1) if (name := BATCH_NAME + f"-{n}" * (n > 1)) not in taken)
+        for format in filter(_TABULAR.__contains__, self._formats):
+            target = self._out / f"{stem}.{format}"
+            with self._reporting(target):
+                _write(
+                    target, partial(import_module(f"verifield.export.{FORMATS[format].module}").write, batch.sheets())
+                )
+                if not self._quiet:
+                    print(printable(f"All documents -> {target}"))
+        batch.close()
+
+    @contextmanager
+    def _reporting(self, what: Path | str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, OSError):
+                cause = f"{error.strerror}. Mend that and run again."
+            else:
+                cause = str(error if isinstance(error, VerifieldError) else VerifieldError.unexpected(error))
+            self._is_complete = False
+            print(printable(f"verifield: Can't write {what}: {cause}"), file=sys.stderr)
+
+    def _say_once(self, code: str, message: str) -> None:
+        if code not in self._said:
+            self._said.add(code)
+            print(printable(f"verifield: {message}"), file=sys.stderr)
+
 
 def distinct_stems(files: Sequence[Path]) -> dict[Path, str]:
     """Files that share a stem keep their extension, and then get a number. Case doesn't count, as on many disks."""
-
-    def folded(name: str) -> str:
-        return unicodedata.normalize("NFC", name).casefold()
-
-    shared = Counter(folded(file.stem) for file in files)
-    stems = {file: file.stem for file in files if shared[folded(file.stem)] == 1}
-    taken = set(map(folded, stems.values()))
+    shared = Counter(_folded(file.stem) for file in files)
+    stems = {file: file.stem for file in files if shared[_folded(file.stem)] == 1}
+    taken = set(map(_folded, stems.values()))
     tries: Counter[str] = Counter()
     for file in sorted(set(files) - set(stems)):
         name = file.name
-        while folded(name) in taken:
-            tries[folded(file.name)] += 1
-            name = f"{file.name}-{tries[folded(file.name)] + 1}"
+        while _folded(name) in taken:
+            tries[_folded(file.name)] += 1
+            name = f"{file.name}-{tries[_folded(file.name)] + 1}"
         stems[file] = name
-        taken.add(folded(name))
+        taken.add(_folded(name))
     return stems
 
 
-def _write(target: Path, content: bytes) -> None:
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _distinct_names(files: Sequence[Path]) -> dict[Path, str]:
+    """For a table's rows. Files that share a name show their folder too."""
+    shared = Counter(file.name for file in files)
+    return {file: printable(file.name if shared[file.name] == 1 else str(file)) for file in files}
+
+
+def _write(target: Path, fill: Callable[[BinaryIO], None]) -> None:
     """Whole or not at all, since other programs may watch the folder."""
     draft = target.with_name(f".verifield-{os.getpid()}")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            fill(file)
         draft.replace(target)
-    except OSError as error:
+    finally:
         draft.unlink(missing_ok=True)
-        raise SetupError("cannot_write", f"Can't write {target}: {error.strerror}. Mend that and run again.") from None

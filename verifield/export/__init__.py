@@ -1,23 +1,46 @@
 """A result as files: one module for each format, loaded when it is asked for."""
 
+from dataclasses import dataclass
 from importlib import import_module
 
-from verifield.model.errors import UsageError
+from verifield.model.errors import BadInput, UsageError
 from verifield.model.result import Result
 from verifield.store import Store
 
-# The format's name, which is also its file extension, and its module.
-FORMATS = {"json": "as_json"}
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    module: str
+    """It has `export(result, store) -> bytes`."""
+    media_type: str
+    shows_failure: bool = True
+    """False where a file made from a failed result would pass for the whole document."""
+
+
+FORMATS = {
+    "json": Format("as_json", "application/json"),
+    "csv": Format("as_csv", "text/csv; charset=utf-8"),
+    "xlsx": Format("as_xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "md": Format("as_markdown", "text/markdown; charset=utf-8"),
+    "pdf": Format("as_pdf", "application/pdf", shows_failure=False),
+}
+"""By name, which is also the file's extension."""
 
 
 def parse_formats(listed: str) -> list[str]:
-    names = list(dict.fromkeys(name.strip().lower() for name in listed.split(",") if name.strip()))
+    names = list(dict.fromkeys(name.lstrip(".") for name in listed.lower().replace(",", " ").split()))
     if not names or not set(names) <= set(FORMATS):
         raise UsageError("bad_option", f"--format takes a list of these, with commas between: {', '.join(FORMATS)}.")
     return names
 
 
+def can_export(result: Result, format: str) -> bool:
+    return FORMATS[format].shows_failure or result.error is None
+
+
 def export(result: Result, format: str, store: Store) -> bytes:
     """The store supplies page images and the source, for the formats that show them."""
-    content: bytes = import_module(f"{__name__}.{FORMATS[format]}").export(result, store)
+    if not can_export(result, format):
+        raise BadInput("no_export", f"A document that failed has no {format} export. Its JSON says what went wrong.")
+    content: bytes = import_module(f"{__name__}.{FORMATS[format].module}").export(result, store)
     return content

@@ -1,0 +1,96 @@
+"""One table for many documents. Rows wait in a temporary file, so memory doesn't grow with the batch."""
+
+import pickle
+import tempfile
+from collections.abc import Iterator
+from decimal import Decimal
+
+from verifield.export.from_data import Entry, entry_of, is_statement
+from verifield.export.rows import JUDGEMENT, Row, Sheet, Value, judged, ordered, verdict
+from verifield.export.sheets import flat_sheet
+from verifield.model.result import Result
+
+_ENTRIES = (
+    "date",
+    "party",
+    "number",
+    "description",
+    "amount",
+    "tax",
+    "currency",
+    "balance",
+    "dueDate",
+    "accountNumber",
+)
+_FROM_A_TRANSACTION = {"reference": "number", "counterparty": "party"}
+_FROM_A_BILL = {"invoiceNumber": "number", "seller.name": "party", "kind": "description", "total": "amount"}
+_OF_EVERY_ROW = ("file", "documentType", *JUDGEMENT, "documentStatus", "documentReview")
+
+
+class Batch:
+    """Results come in any order, each with its place among the inputs."""
+
+    def __init__(self) -> None:
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - `close` ends it
+        self._spooled: dict[int, int] = {}
+        self._columns: dict[str, dict[str, tuple[int, int]]] = {"entries": {}, "documents": {}, "lineItems": {}}
+
+    def add(self, place: int, name: str, result: Result) -> None:
+        origin = {"file": Value(name)} | ({"documentType": Value(result.document_type)} if result.document_type else {})
+        sheets = [Sheet.of(name, [origin | row for row in rows], columns) for name, columns, rows in _parts(result)]
+        for sheet in sheets:
+            known = self._columns[sheet.name]
+            for index, column in enumerate(sheet.columns):
+                known[column] = min(known.get(column, (place, index)), (place, index))
+        self._spooled[place] = self._spool.seek(0, 2)
+        pickle.dump({sheet.name: sheet.rows for sheet in sheets}, self._spool)
+
+    def sheets(self) -> list[Sheet]:
+        return [
+            Sheet(name, ordered(sorted(columns, key=columns.__getitem__)), self._rows(name))
+            for name, columns in self._columns.items()
+            if columns
+        ]
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def _rows(self, sheet: str) -> Iterator[Row]:
+        for _, offset in sorted(self._spooled.items()):
+            self._spool.seek(offset)
+            yield from pickle.load(self._spool).get(sheet, ())
+
+
+def _parts(result: Result) -> Iterator[tuple[str, list[str], list[Row]]]:
+    options = result.provenance.options if result.provenance else None
+    judgement, count = verdict(result), len(result.pages)
+    if options and (options.json_schema or options.type == "none") and not result.error:
+        flat = flat_sheet(result)
+        columns, rows = flat.columns, list(flat.rows)
+    elif result.data is None:
+        columns, rows = [], [judgement]
+        if not result.error:
+            rows[0] = {"description": Value("Not a statement, an invoice or a receipt"), **judgement}
+            columns = list(_ENTRIES)
+    else:
+        entry = entry_of(result)
+        columns, rows = list(_ENTRIES), [row | judgement for row in _entries(result, entry)] or [judgement]
+        if items := entry.lists.get("lineItems"):
+            bill: Row = {
+                name: entry.cells[name] for name in ("invoiceNumber", "date", "currency") if name in entry.cells
+            }
+            yield "lineItems", [*bill, *items[0].columns], [judged(item.cells, bill) | judgement for item in items]
+    yield "entries", [*columns, *_OF_EVERY_ROW], rows
+    sizes = {"pages": Value(Decimal(count)), "entries": Value(Decimal(len(rows) if result.data is not None else 0))}
+    yield "documents", ["documentType", "documentReview"], [sizes | judgement]
+
+
+def _entries(result: Result, entry: Entry) -> list[Row]:
+    """What is booked: each transaction of a statement, and the total of an invoice or a receipt."""
+    if is_statement(result):
+        return [_entry(each.cells, _FROM_A_TRANSACTION) for each in entry.lists.get("transactions", [])]
+    return [_entry(entry.cells, _FROM_A_BILL)]
+
+
+def _entry(cells: Row, renamed: dict[str, str]) -> Row:
+    return judged({column: value for name, value in cells.items() if (column := renamed.get(name, name)) in _ENTRIES})
