@@ -9,10 +9,13 @@ os.environ.update(MODAL_CONFIG_PATH=f"{__file__}.absent", MODAL_SERVER_URL="http
 
 @pytest.fixture(scope="session")
 def container():
-    """The app's class, with its default engine."""
+    """The app's class, with its default engine, loaded before any test changes a setting."""
     from modal_gpu.app import Ocr
 
-    return Ocr()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VERIFIELD_MODAL_CPU", "1")
+        (started := Ocr()).read.local({"recipe": {}, "pages": []})
+    return started
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +30,9 @@ def cloud(modal_server, container, monkeypatch):
     """Modal with the app deployed, for this process and its children."""
     from tests.engines.modal_stand_in import Record
 
-    for name, value in (modal_server.environment | {"VERIFIELD_OCR_ENGINE": "modal"}).items():
+    for name, value in (
+        modal_server.environment | {"VERIFIELD_OCR_ENGINE": "modal", "VERIFIELD_MODAL_CPU": "1"}
+    ).items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr("modal_gpu.reader.BACKOFF", wait_none())
     monkeypatch.setattr("modal_gpu.calls.RECONNECT_SECONDS", 0)

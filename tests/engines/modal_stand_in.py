@@ -43,8 +43,8 @@ class Record:
     """An instance of the app's class. Without one, the app isn't deployed."""
     fates: list = field(default_factory=list)
     """For the next calls: HANG, PREEMPT, EXPIRE, a result's status, a gRPC status to refuse with, or an exception."""
-    poison: bytes = None
-    """Any batch with this image crashes its container."""
+    fates_by_width: dict = field(default_factory=dict)
+    """The same, for the next calls that hold a page of that width."""
     lost_polls: int = 0
     calls: list = field(default_factory=list)
     requests: list = field(default_factory=list)
@@ -114,20 +114,19 @@ class ModalStandIn:
         return web.Response(headers={"ETag": hashlib.md5(content).hexdigest()})
 
     async def FunctionMap(self, request):
-        fate = self.record.fates.pop(0) if self.record.fates else None
-        if isinstance(fate, Status):
-            raise GRPCError(fate, "Refused")
         sent = request.pipelined_inputs[0].input
         assert (sent.method_name, sent.data_format) == ("read", CBOR)
         (batch,), _ = deserialize_data_format(sent.args or self._blobs[sent.args_blob_id], CBOR, None)
+        waiting = [self.record.fates, *(self.record.fates_by_width.get(page["width"]) for page in batch["pages"])]
+        fate = next((fates.pop(0) for fates in waiting if fates), None)
+        if isinstance(fate, Status):
+            raise GRPCError(fate, "Refused")
         call = Call(batch, asyncio.create_task(self._run(self.record, batch, fate)))
         self.record.calls.append(call)
         self._calls.append(call)
         return {"function_call_id": f"fc-{len(self._calls) - 1}", "pipelined_inputs": [{"input_id": "in-1"}]}
 
     async def _run(self, record, batch, fate):
-        if any(page["image"] == record.poison for page in batch["pages"]):
-            fate = Result.GENERIC_STATUS_TERMINATED
         if fate == HANG:
             await asyncio.Event().wait()
         if fate == EXPIRE:

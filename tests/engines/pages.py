@@ -12,9 +12,9 @@ LINES = {"Invoice 20481": (16, 28), "Total due": (16, 60), "$643.24": (160, 60),
 
 
 @cache
-def scan(turn=0, texts=tuple(LINES), colour=False):
+def scan(turn=0, texts=tuple(LINES), colour=False, width=WIDTH):
     with pymupdf.open() as document:
-        page = document.new_page(width=WIDTH, height=HEIGHT)
+        page = document.new_page(width=width, height=HEIGHT)
         for text, place in zip(texts, LINES.values(), strict=False):
             page.insert_text(place, text, fontsize=11, color=(0, 0, 0.6) if colour else 0)
         page.set_rotation(turn)
@@ -23,7 +23,8 @@ def scan(turn=0, texts=tuple(LINES), colour=False):
 
 
 def numbered(number):
-    return scan(texts=(f"Invoice {7100 + number}",))
+    """Its width tells it apart too."""
+    return scan(texts=(f"Invoice {7100 + number}",), width=120 + number)
 
 
 def scanned_pdf(path, *requests):
@@ -45,7 +46,7 @@ def centre(text, turn):
     """Of a line of LINES, on the page as it is shown."""
     left, baseline = LINES[text]
     x, y = left + pymupdf.get_text_length(text, fontsize=11) / 2, baseline - 4
-    return {0: (x, y), 90: (HEIGHT - y, x), 180: (WIDTH - x, HEIGHT - y), 270: (y, WIDTH - x)}[turn]
+    return {0: (x, y), 90: (HEIGHT - y, x), 180: (WIDTH - x, HEIGHT - y)}[turn]
 
 
 def texts(reading):

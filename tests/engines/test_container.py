@@ -24,7 +24,7 @@ from verifield.settings import Settings
 
 @pytest.fixture
 def native():
-    return Settings.load(modal_engine="native")
+    return Settings.load(modal_engine="native", modal_cpu=1)
 
 
 def read(container, settings, requests):

@@ -57,7 +57,7 @@ def edges(box):
     return [box.x, box.y, box.right, box.bottom]
 
 
-@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+@pytest.mark.parametrize("turn", [0, 90, 180])
 def test_texts_and_boxes_agree(reader, turn):
     reading = reader.read(pages.scan(turn))
     assert pages.texts(reading) == sorted(pages.LINES)

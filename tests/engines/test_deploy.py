@@ -40,8 +40,7 @@ def shipped(cloud):
     return {file.filename: cloud.files[file.sha256_hex] for mount in mounts for file in mount.files}
 
 
-def test_one_command_deploys_paddle_on_a_t4_and_reads_a_page(cloud, container, monkeypatch, tmp_path):
-    container.read.local({"recipe": {}, "pages": []})
+def test_one_command_deploys_paddle_on_a_t4_and_reads_a_page(cloud, monkeypatch, tmp_path):
     monkeypatch.delenv("VERIFIELD_MODELS")
     monkeypatch.setenv("VERIFIELD_LLM_API_KEY", "sk-private")
     config = tmp_path / "production.toml"

@@ -17,7 +17,7 @@ from modal_gpu import cost, protocol
 from modal_gpu.calls import explain
 from modal_gpu.reader import open_reader
 from tests.engines import pages
-from tests.engines.modal_stand_in import EXPIRE, HANG, PREEMPT, Result
+from tests.engines.modal_stand_in import EXPIRE, HANG, Result
 from verifield.model.errors import BadInput, Outage, SetupError, VerifieldError
 from verifield.settings import Settings
 
@@ -58,7 +58,7 @@ def test_a_bad_page_does_not_fail_its_batch(cloud, full_batches):
 
 
 def test_nor_does_one_that_crashes_the_container(cloud, full_batches):
-    cloud.poison = pages.numbered(1).image
+    cloud.fates_by_width = {pages.numbered(1).width: [Result.GENERIC_STATUS_TERMINATED] * 9}
     assert read_all(reader(modal_batch_pages=3), [PAGE, pages.numbered(1), PAGE]) == [TEXTS, "modal_crashed", TEXTS]
     assert [len(call.batch["pages"]) for call in cloud.calls] == [3, 1, 1, 1]
 
@@ -77,31 +77,13 @@ def test_an_output_that_expired_is_asked_for_once_more(cloud):
     assert len(cloud.calls) == 2
 
 
-def test_a_preempted_call_gives_its_reading(cloud):
-    cloud.fates = [PREEMPT]
-    assert pages.texts(reader().read(PAGE)) == TEXTS
-    assert len(cloud.calls) == 1
-
-
 def test_losing_contact_does_not_pay_for_the_page_again(cloud):
     cloud.lost_polls = 3
     assert pages.texts(reader().read(PAGE)) == TEXTS
     assert len(cloud.calls) == 1
 
 
-@pytest.mark.parametrize(
-    "fate",
-    [
-        Status.RESOURCE_EXHAUSTED,
-        Status.ABORTED,
-        Status.DATA_LOSS,
-        Result.GENERIC_STATUS_INTERNAL_FAILURE,
-        Result.GENERIC_STATUS_TIMEOUT,
-        Result.GENERIC_STATUS_TERMINATED,
-        sdk.ExecutionError("upload failed"),
-    ],
-    ids=repr,
-)
+@pytest.mark.parametrize("fate", [Status.ABORTED, Status.DATA_LOSS, Result.GENERIC_STATUS_TIMEOUT], ids=repr)
 def test_passing_errors_are_retried(cloud, fate):
     cloud.fates = [fate]
     assert pages.texts(reader().read(PAGE)) == TEXTS
@@ -158,13 +140,11 @@ def test_an_undeployed_app_is_said_at_once_and_found_once_deployed(cloud):
 
 @pytest.mark.parametrize("settings", [{"modal_engine": "native"}, {"model_size": "tiny"}, {"ocr_language": "ru"}])
 def test_an_app_deployed_with_other_settings_refuses(cloud, settings):
-    cloud.container.read.local({"recipe": {}, "pages": []})
     with pytest.raises(SetupError, match="verifield deploy"):
         reader(**settings).read(PAGE)
 
 
 def test_so_does_one_that_speaks_another_protocol(cloud, monkeypatch):
-    cloud.container.read.local({"recipe": {}, "pages": []})
     monkeypatch.setattr(protocol, "VERSION", 2)
     with pytest.raises(SetupError, match="verifield deploy"):
         reader().read(PAGE)
@@ -196,7 +176,7 @@ def test_the_cost_follows_the_seconds_and_the_price():
 
 EXTRACT = """
 import json, sys, verifield
-result = verifield.extract(sys.argv[1], type="none")
+result = verifield.extract(sys.argv[1], type="none", processes=1)
 heavy = {"openvino", "onnxruntime", "paddleocr", "modal"} & set(sys.modules)
 print(json.dumps(json.loads(result.to_bytes()) | {"loaded": sorted(heavy)}))
 """

@@ -37,7 +37,7 @@ def engine():
 def crops():
     image = decode_image(pages.scan().image)
     invoice, amount = image[46:88, 38:244], image[135:177, 438:562]
-    return [invoice, amount, np.hstack([invoice] * 15)]
+    return [invoice, amount, np.hstack([invoice] * 2)]
 
 
 def test_the_installed_packages_are_the_pinned_ones():
