@@ -2,14 +2,18 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import verifield
-from verifield.model.base import digest
+from verifield.model.base import Record, digest
+from verifield.model.errors import VerifieldError
 from verifield.model.job import Job, Outcome, Usage
 from verifield.model.result import DocumentStatus, Result, Source
+from verifield.model.review import Decision
+from verifield.review import changes
 from verifield.settings import Settings
 from verifield.settings.pages import PageSettings
 from verifield.store import Store, keys
@@ -21,22 +25,62 @@ _BEARING_ON_RESULTS = {
     "high_confidence", "medium_confidence", "amount_confidence", "ocr_engine",
     "ocr_language", "ocr_runtime", "model_size", "precision", "modal_engine", "llm_model", "structure_model",
 }  # fmt: skip
+_TIME = "%Y%m%dT%H%M%S%f"
+
+
+class _Decided(Record):
+    decisions: list[Decision] = []  # noqa: RUF012
+
+
+class Overtaken(VerifieldError):
+    """Another revision came first."""
+
+    @classmethod
+    def since(cls, revision: int) -> "Overtaken":
+        return cls("revision_conflict", f"Revision {revision} isn't the latest. Look at that one, and decide again.")
 
 
 def save_result(store: Store, job: Job, result: Result) -> str:
-    """Returns the key: of a new revision, or of the latest if that is equal."""
+    """Returns the key: of a new revision, or of the latest if that is equal. It never drops a decision."""
     if result.status is DocumentStatus.FAILED:
         store.save(key := keys.failure(job.document_id, job.id), result)
+        _note(store, job.options.key, result)
         return key
     while True:
-        latest = latest_revision(store, job.document_id, job.options.key)
-        key = keys.result(job.document_id, job.options.key, latest)
-        if latest and _essence(store.load(key, Result)) == _essence(result):
-            result.revision = latest
+        number = latest_revision(store, job.document_id, job.options.key)
+        latest = store.load(key := keys.result(job.document_id, job.options.key, number), Result) if number else None
+        if latest and len(latest.decisions) > len(result.decisions):
+            raise Overtaken.since(number - 1)
+        if latest and _essence(latest) == _essence(result):
+            result.revision = number
+            changes.note(store, job.document_id)  # its first writer may have died just before it could
             return key
-        result.revision = latest + 1
-        if store.create(key := keys.result(job.document_id, job.options.key, result.revision), result.to_bytes()):
-            return key
+        result.revision = number + 1
+        if add_revision(store, job.options.key, result):
+            return keys.result(job.document_id, job.options.key, result.revision)
+
+
+def add_revision(store: Store, options_key: str, result: Result) -> bool:
+    """False if its number is taken."""
+    if is_new := store.create(keys.result(result.document_id, options_key, result.revision), result.to_bytes()):
+        _note(store, options_key, result)
+    return is_new
+
+
+def decisions_so_far(store: Store, job: Job) -> list[Decision]:
+    """The latest revision holds them all."""
+    number = latest_revision(store, job.document_id, job.options.key)
+    return store.load(keys.result(job.document_id, job.options.key, number), _Decided).decisions if number else []
+
+
+def stamp_name(result: Result) -> str:
+    return str(result.job_id if result.status is DocumentStatus.FAILED else result.revision)
+
+
+def stored_at(store: Store, document_id: str) -> dict[tuple[str, str], datetime]:
+    """By the options' key, and the `stamp_name`. The earliest is first."""
+    stamps = (Path(key).name.split(".") for key in store.keys(keys.stamps(document_id)))
+    return {(options_key, name): datetime.strptime(at, _TIME).replace(tzinfo=UTC) for at, options_key, name in stamps}
 
 
 def latest_revision(store: Store, document_id: str, options_key: str) -> int:
@@ -68,7 +112,10 @@ def total_usage(outcomes: Iterable[Outcome]) -> Usage:
 
 def recorded_settings(settings: Settings) -> dict[str, Any]:
     """Those that bear on a result. None of them is a secret or a path."""
-    return settings.model_dump(mode="json", include=_BEARING_ON_RESULTS) | {"llm_enabled": settings.llm_enabled}
+    recorded = settings.model_dump(mode="json", include=_BEARING_ON_RESULTS) | {"llm_enabled": settings.llm_enabled}
+    if settings.risk_model and settings.risk_model.is_file():
+        recorded["risk_model"] = hashlib.sha256(settings.risk_model.read_bytes()).hexdigest()
+    return recorded
 
 
 def password_mark(job: Job, settings: Settings) -> str | None:
@@ -82,9 +129,13 @@ def _stretched(password: str, salt: str) -> str:
     return hashlib.scrypt(password.encode(), salt=salt.encode(), n=2**12, r=8, p=1).hex()
 
 
+def _note(store: Store, options_key: str, result: Result) -> None:
+    store.put(f"{keys.stamps(result.document_id)}{datetime.now(UTC):{_TIME}}.{options_key}.{stamp_name(result)}", b"")
+    changes.note(store, result.document_id)
+
+
 def _settled_pointer(job: Job, settings: Settings) -> str:
     weights = sorted(settings.models.expanduser().glob("*/inference.onnx")) if settings.models else []
-    weights += [settings.risk_model] if settings.risk_model and settings.risk_model.exists() else []
     recipe = digest(
         _code_mark(),
         recorded_settings(settings),

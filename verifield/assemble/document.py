@@ -1,4 +1,4 @@
-"""Assembly itself. It is pure: the same pages and answers always give the same result."""
+"""Assembly itself. It is pure: the same pages, answers and decisions always give the same result."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,12 @@ def assemble(
 ) -> None:
     """Fills in the result, or stops at the first round of questions that the consultation can't answer yet."""
     settings = settings.without_llm() if result.error else settings  # no model is paid for a failed document
-    draft = Draft(options, settings, consultation)
+    reviewed = None
+    if result.decisions:
+        from verifield.review.applying import ReviewedDraft
+
+        reviewed = ReviewedDraft(options, settings, consultation, result)
+    draft = reviewed or Draft(options, settings, consultation)
     for source in sources:
         page, lines, warnings = build_page(*source)
         draft.add(page, lines)
@@ -35,5 +40,9 @@ def assemble(
         layout, structured = draft.arrange(with_llm=True)
 
     if not consultation.pending:
+        if reviewed:
+            layout, structured = reviewed.decide(layout, structured)
         result.pages = draft.pages
         conclude(result, layout, structured, settings, consultation.failures())
+        if reviewed:
+            reviewed.sign_off()

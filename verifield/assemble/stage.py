@@ -30,6 +30,7 @@ def assemble_job(work: Work, job: Job, store: Store, settings: Settings, so_far:
     if provenance.opened_key is None or any(o.failure and o.work.stage is Stage.ASSEMBLE for o in so_far):
         return Outcome(work=work, result_key=results.save_result(store, job, result))
 
+    result.decisions = [] if result.error else results.decisions_so_far(store, job)
     refused = {o.work.subject: o.failure for o in so_far if o.failure and o.work.stage is Stage.ASK}
     consultation = assemble_stored(result, store, settings, refused, last_round=work.round >= MOST_ROUNDS)
     if consultation.pending:
@@ -37,7 +38,10 @@ def assemble_job(work: Work, job: Job, store: Store, settings: Settings, so_far:
             store.save(keys.question(question_id), question)
         return Outcome(work=work, questions=list(consultation.pending))
 
-    key = results.save_result(store, job, result)
+    try:
+        key = results.save_result(store, job, result)
+    except results.Overtaken:  # by a reviewer's decision
+        return assemble_job(work, job, store, settings, so_far)
     if not result.error and not provenance.unanswered:
         results.settle(store, job, settings, result.revision)
     return Outcome(work=work, result_key=key)
@@ -47,19 +51,22 @@ def assemble_stored(
     result: Result, store: Store, settings: Settings, refused: Mapping[str, Failure], last_round: bool
 ) -> Consultation:
     """Fills in a result from the evidence that its provenance names. It is complete unless questions are pending."""
-    provenance = result.provenance
-    assert provenance is not None and provenance.opened_key is not None
 
     def look_up(question_id: str) -> Answer | Failure | None:
         reply = store.find(keys.answer(question_id), Answer) or refused.get(question_id)
         return reply or (TOO_MANY_ROUNDS if last_round else None)
 
-    consultation = Consultation(look_up)
+    assemble_from(result, store, settings, consultation := Consultation(look_up))
+    return consultation
+
+
+def assemble_from(result: Result, store: Store, settings: Settings, consultation: Consultation) -> None:
+    provenance = result.provenance
+    assert provenance is not None and provenance.opened_key is not None
     result.warnings = list(store.load(provenance.opened_key, OpenedDocument).warnings)
     assemble(result, page_sources(store, provenance.pages), provenance.options, settings, consultation)
     provenance.question_ids = [id_ for id_, reply in consultation.replies.items() if isinstance(reply, Answer)]
     provenance.unanswered = consultation.failures()
-    return consultation
 
 
 def _provenance(job: Job, settings: Settings, so_far: Sequence[Outcome]) -> Provenance:

@@ -115,3 +115,25 @@ def jobs_of(document_id: str) -> str:
 def ingested(watch: str) -> str:
     """Below it, an empty object for each version of an object that a poller has dealt with."""
     return f"{ROOT}/ingested/{watch}/"
+
+
+# What the server's index is built from.
+
+DOCUMENTS = f"{ROOT}/documents/"
+CHANGES = f"{ROOT}/changes/"
+"""An empty object for each change to a document's results, by day and minute."""
+CHANGES_WANTED = f"{ROOT}/changes-wanted-until"
+
+
+def stamps(document_id: str) -> str:
+    """Below it, an empty object for each result or failure, named by the time when it was stored."""
+    return f"{document(document_id)}stamps/"
+
+
+def all_revisions(document_id: str) -> str:
+    """Under all options."""
+    return f"{document(document_id)}results/"
+
+
+def failures(document_id: str) -> str:
+    return f"{document(document_id)}failures/"

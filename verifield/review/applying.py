@@ -1,0 +1,97 @@
+"""Brings people's decisions into a document, after the machine's last round, so that its questions stay the same."""
+
+from verifield.assemble.draft import Draft
+from verifield.layout.analyse import Layout
+from verifield.model.data import Check
+from verifield.model.job import Options
+from verifield.model.page import Status
+from verifield.model.question import Consultation
+from verifield.model.result import DocumentStatus, Result
+from verifield.model.review import DataAction, Decision, Dismiss, Reject, Undo, Waive
+from verifield.review import checks
+from verifield.review.anchors import Blocks
+from verifield.review.edits import Editor
+from verifield.review.queue import dismissible
+from verifield.review.recall import Recall
+from verifield.review.texts import settle_texts
+from verifield.settings import Settings
+from verifield.structure.context import Context
+from verifield.structure.outcome import Structured
+from verifield.trust.witness import Witness, lift_blame
+
+
+def failure_of(check: Check) -> list[str | None]:
+    """A waiver covers this failure, and no other that the check may find later."""
+    return [check.detail, check.gap]
+
+
+class ReviewedDraft(Draft):
+    def __init__(self, options: Options, settings: Settings, consultation: Consultation, result: Result) -> None:
+        self._recall, self._result = Recall(consultation), result
+        super().__init__(options, settings, self._recall)
+        result.decisions = [decision.afresh() for decision in result.decisions]
+        undone = {decision.action.decision for decision in result.decisions if isinstance(decision.action, Undo)}
+        for decision in result.decisions:
+            decision.state = "undone" if decision.number in undone else "applied"
+        self._standing = [decision for decision in result.decisions if decision.state == "applied"]
+
+    def decide(self, layout: Layout, structured: Structured) -> tuple[Layout, Structured]:
+        """Takes the machine's arrangement, and gives the one that people's texts, edits and waivers make of it."""
+        blocks = Blocks(self.pages)
+        lift_blame(self._evidence)
+        if rewritten := settle_texts(self._standing, blocks):
+            self._evidence = {id_: each for id_, each in self._evidence.items() if id_ not in rewritten}
+            self._laid_out, self._recall.rewritten, before = None, rewritten, structured
+            layout, structured = self.arrange(with_llm=bool(self._recall.earlier or self._options.json_schema))
+            self._recall.flag_side_effects(before, structured)
+            lift_blame(self._evidence)
+        if any(isinstance(decision.action, DataAction) for decision in self._standing):
+            self._edit(layout, structured, blocks)
+        waived = {name for decision in self._standing if (name := _waive(decision, structured))}
+        Witness([each for each in structured.sums if each.check not in waived], self._evidence).blame()
+        if count := sum(decision.state == "unanchored" for decision in self._standing):
+            structured.doubts.append(f"{count} decision{'s need' if count > 1 else ' needs'} review.")
+        return layout, structured
+
+    def sign_off(self) -> None:
+        """What people said of the concluded result as a whole."""
+        result, reasons = self._result, dismissible(self._result)
+        for decision in self._standing:
+            for citation in map(result.citations.__getitem__, decision.pointers):
+                citation.status = Status.worst([citation.status, Status.REVIEWED])
+            if isinstance(action := decision.action, Dismiss):
+                decision.state = "applied" if action.reason in reasons else "moot"
+                result.reasons = [reason for reason in result.reasons if reason != action.reason]
+        if any(isinstance(decision.action, Reject) for decision in self._standing):
+            result.status = DocumentStatus.REJECTED
+        elif not result.reasons:
+            result.status = DocumentStatus.ACCEPTED
+
+    def _edit(self, layout: Layout, structured: Structured, blocks: Blocks) -> None:
+        schema, context = self._options.json_schema, Context.of(self.pages, layout, self._options.locale)
+        kind = None if schema else checks.kind_of(structured.document_type)
+        before = checks.findings(kind, context, structured)
+        editor = Editor(structured, blocks, schema)
+        editor.apply(self._standing)
+        if editor.has_edited:
+            checks.replace_findings(structured, before, checks.findings(kind, context, structured))
+            if schema:
+                checks.recheck_schema(structured, schema)
+            # A sum of typed values says nothing of how their blocks were read.
+            self._evidence = {id_: each for id_, each in self._evidence.items() if id_ not in editor.assigned}
+            Witness(structured.sums, self._evidence).confirm()
+        for decision in self._standing:
+            for place in decision.pointers:
+                structured.citations[place].reasons = []
+
+
+def _waive(decision: Decision, structured: Structured) -> str | None:
+    """The name of the check, if the decision waives one."""
+    if not isinstance(action := decision.action, Waive):
+        return None
+    for check in structured.checks:
+        if check.name == action.check and check.outcome == "failed" and failure_of(check) == decision.seen:
+            check.outcome, decision.block_ids = "waived", check.block_ids
+            return check.name
+    decision.state = "moot"
+    return None

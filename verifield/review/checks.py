@@ -1,0 +1,48 @@
+"""Checks `data` again once people have edited it."""
+
+from copy import deepcopy
+from importlib import import_module
+
+from verifield.structure.builder import pointer
+from verifield.structure.checks import check_faults
+from verifield.structure.context import Context
+from verifield.structure.kind import Kind
+from verifield.structure.outcome import Structured
+from verifield.structure.schema.source import Json, errors
+
+_PACKAGES = {"bank-statement": "statement", "invoice": "invoice", "receipt": "invoice"}
+
+
+def kind_of(document_type: str | None) -> Kind | None:
+    if document_type not in _PACKAGES:
+        return None
+    kind: Kind = import_module(f"verifield.structure.{_PACKAGES[document_type]}.checks").KIND
+    return kind
+
+
+def findings(kind: Kind | None, context: Context, structured: Structured) -> Structured:
+    """All that follows from the data as it stands, and nothing that its reader saw for itself."""
+    found = Structured(structured.document_type, deepcopy(structured.data), deepcopy(structured.citations))
+    if kind and structured.data is not None:
+        kind.check(context, found)
+    return found
+
+
+def replace_findings(structured: Structured, before: Structured, after: Structured) -> None:
+    redone = {check.name for check in before.checks + after.checks}
+    structured.checks = after.checks + [check for check in structured.checks if check.name not in redone]
+    structured.sums = after.sums + [each for each in structured.sums if each.check not in redone]
+    structured.warnings = [
+        warning for warning in structured.warnings if warning not in before.warnings
+    ] + after.warnings
+    structured.doubts = [doubt for doubt in structured.doubts if doubt not in before.doubts] + after.doubts
+    structured.citations = after.citations
+
+
+def recheck_schema(structured: Structured, schema: Json) -> None:
+    cited = (structured.citations.get(pointer(list(error.absolute_path))) for error in errors(schema, structured.data))
+    faults = [citation.block_ids if citation else [] for citation in cited]
+    check = check_faults(
+        "schema", faults, "The data fits the schema.", "{count} values are missing or break the schema."
+    )
+    structured.checks = [check, *(other for other in structured.checks if other.name != check.name)]
