@@ -30,6 +30,7 @@ system-packages:
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
 		--extra paddle --extra modal --extra dev --constraints ops/opencv-pins.txt --output-file constraints.txt
+	sh modal_gpu/requirements/lock.sh
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -112,7 +112,7 @@ def _open_engine(settings: Settings, needs_gpu: bool) -> Engine:
         return PaddleEngine(settings, threads, on_gpu=needs_gpu)
     engine = NativeEngine(settings.model_copy(update={"ocr_runtime": "onnxruntime"}), threads)
     if needs_gpu:
-        _insist_on_gpu("cuda" in engine._runtime.name)
+        _insist_on_gpu("cuda" in engine.runtime.name)
     return engine
 
 

@@ -29,11 +29,11 @@ class NativeEngine:
         self._threads = threads
 
     def fingerprint(self) -> str:
-        return digest(self.name, self._runtime.name, self._detector.sha256, self._recognizer.sha256)
+        return digest(self.name, self.runtime.name, self._detector.sha256, self._recognizer.sha256)
 
     def detect(self, image: Image) -> Quads:
         height, width = image.shape[:2]
-        return quads_from_map(self._runtime.text_map(page_tensor(image))[:height, :width])
+        return quads_from_map(self.runtime.text_map(page_tensor(image))[:height, :width])
 
     def recognize(self, crops: Sequence[Image]) -> list[Frames]:
         if not crops:
@@ -41,7 +41,7 @@ class NativeEngine:
         # ONNX Runtime holds the input to the height that the export states.
         is_low = self._settings.model_size == "small" and self._settings.ocr_runtime == "openvino"
         height = LOW_LINE_HEIGHT if is_low else LINE_HEIGHT
-        tops = self._runtime.top_classes([line_tensor(crop, height) for crop in crops])
+        tops = self.runtime.top_classes([line_tensor(crop, height) for crop in crops])
         read = []
         for crop, (classes, probabilities) in zip(crops, tops, strict=True):
             codes, end = self._alphabet[classes], len(classes) - line_padding(crop) // FRAME_WIDTH
@@ -65,7 +65,7 @@ class NativeEngine:
         return np.array([BLANK, *(ord(str(character)[0]) for character in characters), ord(" ")], np.uint32)
 
     @cached_property
-    def _runtime(self) -> Runtime:
+    def runtime(self) -> Runtime:
         return open_runtime(self._detector, self._recognizer, self._alphabet, self._settings, self._threads)
 
 

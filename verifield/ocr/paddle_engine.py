@@ -23,7 +23,7 @@ from verifield.ocr.frames import BLANK, TOP, Frames
 from verifield.ocr.model_files import ONNX, PADDLE, ModelFiles, find_model
 from verifield.ocr.pixels import Image, Quads, resize
 from verifield.ocr.runtime import Tensor, batches_by_width
-from verifield.ocr.tensors import DETECTOR_STRIDE, LINE_HEIGHT, LINE_WIDTHS
+from verifield.ocr.tensors import DETECTOR_STRIDE, LINE_HEIGHT, line_width
 from verifield.settings.engines import EngineSettings
 
 UNLIMITED = sys.maxsize
@@ -50,7 +50,7 @@ class PaddleEngine:
         return np.asarray(found["dt_polys"], np.float32).reshape(-1, 4, 2) + 0.5
 
     def recognize(self, crops: Sequence[Image]) -> list[Frames]:
-        lines = [_bgr(resize(crop, _line_width(crop), LINE_HEIGHT)) for crop in crops]
+        lines = [_bgr(resize(crop, line_width(crop), LINE_HEIGHT)) for crop in crops]
         found: dict[int, Frames] = {}
         for batch in batches_by_width([line.shape[1] for line in lines], self._on_gpu):
             results = self._recognizer.predict([lines[index] for index in batch], batch_size=len(batch))
@@ -133,10 +133,6 @@ def _import_paddleocr() -> Any:
         return import_module("paddleocr")
     except (ImportError, OSError) as error:
         raise SetupError("paddle_broken", f"PaddleOCR can't be loaded: {error}") from error
-
-
-def _line_width(crop: Image) -> int:
-    return int(LINE_WIDTHS[np.abs(np.log(LINE_WIDTHS * crop.shape[0] / (crop.shape[1] * LINE_HEIGHT))).argmin()])
 
 
 def _bgr(image: NDArray[Any]) -> NDArray[Any]:

@@ -27,11 +27,15 @@ def page_tensor(image: Image) -> Tensor:
 
 def line_tensor(crop: Image, height: int = LINE_HEIGHT) -> Tensor:
     padding = line_padding(crop)
-    natural_width = crop.shape[1] * height / crop.shape[0] + padding
-    width = int(LINE_WIDTHS[np.abs(np.log(LINE_WIDTHS / natural_width)).argmin()])
+    width = line_width(crop, height, padding)
     tensor = np.zeros((3, height, width), np.float32)
     tensor[:, :, : width - padding] = _planes(resize(crop, width - padding, height)) * np.float32(2 / 255) - 1
     return tensor
+
+
+def line_width(crop: Image, height: int = LINE_HEIGHT, padding: int = 0) -> int:
+    natural_width = crop.shape[1] * height / crop.shape[0] + padding
+    return int(LINE_WIDTHS[np.abs(np.log(LINE_WIDTHS / natural_width)).argmin()])
 
 
 def line_padding(crop: Image) -> int:
