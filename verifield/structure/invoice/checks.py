@@ -1,0 +1,115 @@
+"""Checks an invoice's or a receipt's data, whoever arranged it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from verifield.model.page import Notice
+from verifield.structure.checks import check_sums
+from verifield.structure.context import Context
+from verifield.structure.invoice.figures import Figure
+from verifield.structure.invoice.heading import leading
+from verifield.structure.invoice.model import Invoice
+from verifield.structure.invoice.roles import TOTALS, Role
+from verifield.structure.invoice.sheet import Sheet
+from verifield.structure.invoice.sums import Arithmetic, term
+from verifield.structure.invoice.totals import rank
+from verifield.structure.kind import Kind
+from verifield.structure.labels import skeleton
+from verifield.structure.outcome import Structured, Sum
+from verifield.values import find_ibans
+
+_CLAIMS = {
+    "quantity_times_price": "Each line's quantity times its price, less its discount, equals its amount",
+    "lines_add_up": "The lines add up to their printed sum",
+    "tax_by_rate": "The tax at each rate fits its base, and adds up to the whole tax",
+    "net_plus_tax": "Net plus adjustments, tax and rounding equals the total",
+    "payment": "The total less what was paid equals the change or the amount due",
+    "repeated_total": "The total is the same wherever it is printed",
+}
+_MOST_REPEATS = 4
+
+
+def check(context: Context, structured: Structured) -> None:
+    check_against(Sheet.of(context.layout.pages, context.conventions), context, structured)
+
+
+KIND = Kind(Invoice, check)
+
+
+def check_against(sheet: Sheet, context: Context, structured: Structured) -> None:
+    data = structured.data
+    sums = [each.sum for each in Arithmetic(structured, context.blocks, sheet.conventions).relations()]
+    if data.get("total") is not None and "/total" in structured.citations:
+        is_confirmed = any(each.holds and each.check in ("payment", "lines_add_up", "net_plus_tax") for each in sums)
+        for figure, repeat in repeats(sheet, context, structured):
+            is_misread = not repeat.holds and is_confirmed and not figure.printed.is_sure
+            (structured.sums if is_misread else sums).append(repeat)
+        structured.doubts += _doubts_of_total(sheet, Decimal(data["total"]), sums)
+    structured.sums += sums
+    structured.checks += [check_sums(name, sums, claim) for name, claim in _CLAIMS.items()]
+    structured.doubts += _doubts(sheet, structured)
+    for party in ("seller", "buyer"):
+        if not all(iban.is_valid for iban in find_ibans((data.get(party) or {}).get("iban") or "")):
+            box = structured.citations[f"/{party}/iban"].bounding_box
+            detail = f"The check digits of the {party}'s IBAN don't fit."
+            structured.warnings.append(Notice(code="iban_check_digits", detail=detail, bounding_box=box))
+
+
+def repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator[tuple[Figure, Sum]]:
+    """Each other figure that claims to be the total, and is not accounted for as something else."""
+    data, cited = structured.data, structured.citations["/total"]
+    total = Decimal(data["total"])
+    own = term(total, (context.blocks[block_id] for block_id in cited.block_ids), sheet.conventions)
+    explained = {
+        Decimal(data[key]) for key in ("subtotal", "net", "tax", "totalBeforeRounding", "amountDue") if data.get(key)
+    }
+    explained |= {Decimal(0), -total, total + Decimal(data.get("rounding") or 0)}
+    explained |= {each.value for each in sheet.tax_tables.used}
+    for candidate in sheet.candidates:
+        if candidate.value == total:
+            explained |= {ascent.base.value for ascent in candidate.ascents}
+    agreeing = 0
+    for figure in sheet.figures:
+        if figure.role not in (*TOTALS, Role.DUE) or own.block_id in figure.printed.run.block_ids:
+            continue
+        agreeing += figure.value == total
+        is_rival = figure.role in TOTALS and rank(figure) >= 2.5 and figure.value not in explained
+        if agreeing <= _MOST_REPEATS if figure.value == total else is_rival:
+            other = term(figure.value, figure.printed.run.blocks, sheet.conventions)
+            yield figure, Sum("repeated_total", (own, replace(other, value=-other.value)))
+
+
+def _doubts_of_total(sheet: Sheet, total: Decimal, sums: list[Sum]) -> Iterator[str]:
+    candidate = next((each for each in sheet.candidates if each.value == total), None)
+    is_paid = any(each.holds and each.check == "payment" for each in sums)
+    if candidate and max(map(rank, candidate.figures)) < 1 and not is_paid:
+        yield "No figure is clearly labelled as the total."
+    elif candidate and all(each.role is Role.DUE for each in candidate.figures):
+        last = max(each.line for each in candidate.figures)
+        steps = [each for each in candidate.nearby if each.role in (Role.PAID, Role.PREVIOUS) and each.line < last]
+        if any(each.value and each.is_plain for each in steps):
+            yield "Only the amount due is printed, which isn't the total before payments."
+    best = sheet.candidates[0] if sheet.candidates else None
+    if best and best.value != total and any(a.base.value == total and not a.is_repeat for a in best.ascents):
+        yield "The figure given as the total only leads up to another total."
+
+
+def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
+    data = structured.data
+    required = {"date": "date", "total": "total"} | (
+        {} if data.get("kind") == "receipt" else {"invoiceNumber": "number"}
+    )
+    yield from (f"The document's {name} wasn't found." for key, name in required.items() if not data.get(key))
+    numbers, dates = leading(sheet.heading.numbers), leading(sheet.heading.dates)
+    if len(numbers) > 1:
+        yield f"{len(numbers)} different document numbers are printed: the file may hold several documents."
+    elif numbers and numbers[0].rank >= 3 and skeleton(data.get("invoiceNumber") or numbers[0].value) != numbers[0].key:
+        yield "Another number is labelled as the document's own."
+    if len(dates) > 1:
+        yield f"{len(dates)} different dates could be the document's own."
+    elif dates and dates[0].rank >= 3 and data.get("date") not in (None, dates[0].key):
+        yield "Another date is labelled as the document's own."
+    title = max(sheet.heading.titles, key=lambda each: each.rank, default=None)
+    if title and title.value == "not_a_bill":
+        yield "The document's title isn't that of an invoice or a receipt."

@@ -1,0 +1,149 @@
+"""The labelled amounts of a document: totals, tax, payments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from verifield.layout.text import Run
+from verifield.structure.invoice.lines import Line, Printed, column_headings, has_words
+from verifield.structure.invoice.roles import LEVELS, TOTALS, Meaning, Role, meaning_of
+
+_ONE_LABEL = 1.6
+"""Runs that are closer than this many of their heights belong to one label."""
+_LONGEST_LABEL = 12
+_TALLEST_STACK = 6
+_LARGEST_TAX_SHARE = Decimal("0.25")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Figure:
+    printed: Printed
+    role: Role | None
+    """None if the label is of no known kind, as an item's is."""
+    label: Run | None
+    strange_words: int = 0
+    words: frozenset[str] = frozenset()
+    rate: Printed | None = None
+    """A percentage in its label."""
+
+    @property
+    def value(self) -> Decimal:
+        return self.printed.value
+
+    @property
+    def line(self) -> int:
+        return self.printed.line
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its label says nothing but its role."""
+        return self.role is not None and not self.strange_words
+
+
+def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]:
+    figures = [
+        figure
+        for line in lines
+        if line.amounts
+        for figure in _figures(lines, line, in_tax_tables)
+        if figure.printed.ends_run
+    ]
+    largest = max((abs(figure.value) for figure in figures if figure.role in LEVELS), default=Decimal(0))
+    return [_by_size(figure, largest) for figure in figures]
+
+
+def _by_size(figure: Figure, largest: Decimal) -> Figure:
+    """`Total includes 6% GST` stands before the total on one till, and before the tax on the next."""
+    if figure.role is Role.GRAND and "tax" in figure.words and abs(figure.value) < _LARGEST_TAX_SHARE * largest:
+        return replace(figure, role=Role.TAX)
+    is_misnamed = figure.role in (Role.TAX, Role.ROUNDING) and abs(figure.value) >= max(largest * 9 / 10, Decimal(1))
+    if is_misnamed and (figure.role is Role.ROUNDING or figure.words & {"total", "with"}):
+        return replace(figure, role=Role.TOTAL)
+    return figure
+
+
+def _figures(lines: list[Line], line: Line, in_tax_tables: set[Printed]) -> Iterator[Figure]:
+    groups: list[tuple[list[Run], list[Printed]]] = []
+    previous = None
+    for amount in line.amounts:
+        before = [run for run in line.between(previous, amount) if run.text]
+        if groups and not any(len(run.text) > 5 or meaning_of(run.text) for run in before if has_words(run.text)):
+            groups[-1][1].append(amount)
+        else:
+            groups.append((before, [amount]))
+        previous = amount
+    for before, amounts in groups:
+        label, meaning = _label(before)
+        if meaning is None and not any(len(run.text) > 3 and has_words(run.text) for run in before):
+            stacked = [figure for amount in amounts if (figure := _stacked(lines, amount))]
+            if stacked:
+                yield from (each for each in stacked if each.role in LEVELS or each.printed not in in_tax_tables)
+                continue
+        if amounts[-1] in in_tax_tables:
+            continue
+        if meaning is None or label is None:
+            yield Figure(amounts[-1], None, label)
+        elif meaning.role in TOTALS and len(amounts) > 1:
+            yield from _row_of_totals(label, meaning, amounts)
+        else:
+            rates = [each for each in line.numbers if each.is_percent and label.x <= each.run.x < amounts[-1].run.x]
+            yield Figure(amounts[-1], meaning.role, label, *meaning[1:], rates[0] if rates else None)
+
+
+def _label(before: list[Run]) -> tuple[Run | None, Meaning | None]:
+    """The nearest words that mean something. What stands further left is another column's text."""
+    worded = [index for index, run in enumerate(before) if has_words(run.text)]
+    if not worded:
+        return None, None
+    end = start = worded[-1]
+    while True:
+        while start and before[start].x - before[start - 1].right < _ONE_LABEL * before[start].height:
+            start -= 1
+        label = Run.joining(before[start : end + 1])
+        meaning = meaning_of(label.text) if len(label.words) <= _LONGEST_LABEL else None
+        if meaning or not start or sum(map(str.isalpha, label.text)) > 8:
+            return label, meaning
+        start -= 1
+
+
+def _row_of_totals(label: Run, meaning: Meaning, amounts: list[Printed]) -> Iterator[Figure]:
+    """The foot of a table, with a sum under each column."""
+    *others, last = amounts
+    if any(abs(other.value) > abs(last.value) for other in others):
+        yield Figure(last, Role.ASIDE, label)
+        return
+    if len(others) >= 2 and others[-2].value + others[-1].value == last.value:
+        net, tax = sorted(others[-2:], key=lambda each: abs(each.value), reverse=True)
+        yield from (Figure(net, Role.NET, label), Figure(tax, Role.TAX, label))
+    yield Figure(last, meaning.role, label, *meaning[1:])
+
+
+def _stacked(lines: list[Line], amount: Printed) -> Figure | None:
+    """An amount under its label: alone, or as the sum of those between the two."""
+    over: list[Printed] = []
+    page = lines[amount.line].page
+    for line in reversed(lines[max(amount.line - _TALLEST_STACK, 0) : amount.line]):
+        above = max(line.runs, key=amount.run.overlap_x)
+        if line.page is not page or (over[-1] if over else amount).run.y - above.bottom > 3 * amount.run.height:
+            return None
+        if amount.run.overlap_x(above) <= 0:
+            continue
+        if number := next((each for each in line.amounts if each.run.overlap_x(amount.run) > 0), None):
+            over.append(number)
+            continue
+        meaning = meaning_of(above.text)
+        if not meaning or meaning.strange_words or meaning.words == {"amount"} or column_headings(line):
+            return None
+        if sum(each.value for each in over) != amount.value if over else _has_more_below(lines, amount):
+            return None
+        return Figure(amount, meaning.role, above, *meaning[1:])
+    return None
+
+
+def _has_more_below(lines: list[Line], amount: Printed) -> bool:
+    following = lines[amount.line + 1 : amount.line + 2]
+    return any(
+        other.run.overlap_x(amount.run) > 0 and 0 < other.run.y - amount.run.y < 2.5 * amount.run.height
+        for line in following
+        for other in line.amounts
+    )

@@ -1,0 +1,162 @@
+"""A document's title, number and dates."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from verifield.layout.text import Run
+from verifield.structure.invoice.lines import Line, has_words, is_sure
+from verifield.structure.invoice.words import COMPOUND_INVOICE, DATED, HEADINGS
+from verifield.structure.labels import Found, skeleton
+from verifield.values import Conventions, Date, find_dates, parse_amount, parse_date
+
+T = TypeVar("T")
+_TITLES = ("invoice", "credit_note", "receipt")
+_NUMBER_RANKS = {
+    "credit_number": 4,
+    "credit_note": 4,
+    "invoice_number": 3,
+    "invoice": 3,
+    "document_number": 2,
+    "receipt": 2,
+}
+_DATE_RANKS = {"issued": 4, "date": 3}
+_CODE = re.compile(
+    r"(?:\(\d+\) )?[\W_]*(?:(?i:no|nr|n[°º]|n(?=\W)|number|nummer|num[eé]ro|n[uú]m(?:ero)?)(?![^\W\d_])[\W_]*)?"
+    r"(?P<code>(?:[A-Z]{1,4}[-/]? )?[^\s:,;()]*\d[^\s:,;()]*(?:(?:(?<=[-/]) | [-/] ?)[A-Z]*\d[\w/-]*)*"
+    r"(?:(?<=\d)(?: \d{2,5})+$)?)"
+)
+_LONGEST_LABELLED = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Generic[T]):
+    value: T
+    run: Run
+    rank: float
+    key: str
+    """The same for mentions that agree."""
+
+
+@dataclass(slots=True)
+class Heading:
+    titles: list[Mention[str]] = field(default_factory=list)
+    numbers: list[Mention[str]] = field(default_factory=list)
+    dates: list[Mention[Date]] = field(default_factory=list)
+    due_dates: list[Mention[Date]] = field(default_factory=list)
+
+
+def leading(mentions: list[Mention[T]]) -> list[Mention[T]]:
+    """One mention of each value that has the best rank. More than one are rivals."""
+    best = max((each.rank for each in mentions), default=0)
+    keys = dict.fromkeys(each.key for each in mentions if each.rank == best)
+    chosen: dict[str, Mention[T]] = {}
+    for each in sorted(mentions, key=lambda each: (not is_sure(each.run), -each.rank)):
+        chosen.setdefault(each.key, each)
+    return [chosen[key] for key in keys]
+
+
+def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
+    heading = Heading()
+    for line in lines:
+        count = len(heading.numbers)
+        for place, run in enumerate(line.runs):
+            for label in _labels(run.text) if len(run.words) <= _LONGEST_LABELLED else []:
+                is_first = sum(map(has_words, run.text[: label.start].split())) <= 1
+                if label.kind in (*_TITLES, "not_a_bill") and is_first and len(run.words) <= 8:
+                    title = run.span(label.start, label.end)
+                    heading.titles.append(Mention(label.kind, title, title.height, label.kind))
+                if label.kind in _NUMBER_RANKS and (code := _number(lines, line, place, label, conventions)):
+                    rank = _NUMBER_RANKS[label.kind] - (not is_first and label.kind in _TITLES) * 2.5
+                    heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text)))
+        number = heading.numbers[count] if heading.numbers[count:] else None
+        for kind, mention in _dates(line, conventions, number):
+            (heading.due_dates if kind == "due" else heading.dates).append(mention)
+    return heading
+
+
+def _labels(text: str) -> list[Found]:
+    if compound := COMPOUND_INVOICE.search(text):
+        found = HEADINGS.find(text)
+        if not any(each.start < compound.end() <= each.end for each in found):
+            return sorted([Found("invoice", *compound.span(), "rechnung"), *found], key=lambda each: each.start)
+    return HEADINGS.find(text)
+
+
+def _number(lines: list[Line], line: Line, place: int, label: Found, conventions: Conventions) -> Run | None:
+    run = line.runs[place]
+    following = Run.joining(line.runs[place : place + 4])
+    rest = following.text[label.end :]
+    is_title = label.kind in _TITLES
+    if is_title and (marker := next((each for each in HEADINGS.find(rest) if each.kind == "number"), None)):
+        # `Gutschrift (selbst ausgestellt) Nr. 12`: only a remark may stand between the title and its number.
+        if not has_words(re.sub(r"\([^)]*\)", "", rest[: marker.start])):
+            return _code(following, label.end + marker.start, line, conventions)
+    is_adjacent = bool(run.text[label.end :].strip()) or not is_title
+    if is_adjacent and (code := _code(following, label.end, line, conventions)):
+        return code
+    if has_words(run.text[label.end :]):
+        return None
+    below = line.page.below(run.span(label.start, label.end), 2.0)
+    marker = HEADINGS.first(below.text) if below else None
+    if below is None or (is_title and not (marker and marker.kind == "number")):
+        return None
+    return _code(Run.joining([below, *line.page.right_of(below)[: int(is_title)]]), 0, line, conventions)
+
+
+def _code(text: Run, start: int, line: Line, conventions: Conventions) -> Run | None:
+    match = _CODE.match(text.text, start)
+    if not match:
+        return None
+    code = text.span(match.start("code"), match.start("code") + len(match["code"].rstrip(".-/")))
+    # It ends with its run, and takes nothing from the next column.
+    count = next(
+        (i for i, (a, b) in enumerate(zip(code.words, code.words[1:]), 1) if b.x - a.right > 1.5 * a.height), 0
+    )
+    code = Run(code.words[:count]) if count else code
+    amount = parse_amount(code.text, conventions)
+    date = parse_date(code.text, conventions)
+    is_other = (amount and (amount.decimal or amount.currency)) or (date and date.year and not code.text.isdigit())
+    return None if is_other or not any(map(str.isdigit, code.text)) else code
+
+
+def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) -> Iterator[tuple[str, Mention[Date]]]:
+    for place, run in enumerate(line.runs):
+        floor = 0
+        dates = [date for date in find_dates(run.text, conventions) if date.year]
+        if not dates and len(run.text) == 8 and (compact := parse_date(run.text, conventions)) and compact.year:
+            dates = [compact] if place and "date" in line.runs[place - 1].text.lower() else []
+        for date in dates:
+            printed = run.span(date.start, date.end)
+            before = run.text[floor : date.start]
+            if not has_words(before) and not floor:
+                left = [each for each in line.runs[:place] if any(map(str.isalnum, each.text))]
+                before = left[-1].text if left else ""
+            kind, rank = _date_kind(before, printed, line)
+            if (
+                number
+                and number.rank >= 2
+                and printed.x > number.run.x
+                and DATED.fullmatch(before.split(number.value)[-1])
+            ):
+                kind, rank = "issued", 4 if number.rank >= 3 else 3
+            if kind != "other" and not (len(dates) > 1 and rank < 2):
+                yield kind, Mention(date, printed, rank, date.iso)
+            floor = date.end
+
+
+def _date_kind(before: str, printed: Run, line: Line) -> tuple[str, float]:
+    """By the label that ends just before the date, or else stands over it."""
+    above = line.page.above(printed, 1.5)
+    for text in (before, above.text if above and not any(map(str.isdigit, above.text)) else ""):
+        labels = [each for each in HEADINGS.find(text) if each.kind in ("other", "due", *_DATE_RANKS)]
+        if labels and sum(map(str.isalpha, text[labels[-1].end :])) <= 4:
+            label = labels[-1]
+            if label.kind == "date" and labels[:-1] and labels[-2].kind != "date":
+                label = labels[-2]
+            words = text[: label.start].split()
+            is_qualified = label.kind == "date" and bool(words) and words[-1].rstrip("-").isalpha()
+            return label.kind, _DATE_RANKS.get(label.kind, 3) - is_qualified
+    is_prose = sum(map(has_words, before.split())) > 3
+    return ("other", 0) if is_prose else ("date", 1 if has_words(before) and not before.rstrip().endswith(",") else 1.5)

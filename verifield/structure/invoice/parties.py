@@ -1,0 +1,92 @@
+"""Who sells and who buys. A party is named only where a label, or a letterhead, says which it is."""
+
+import re
+from collections.abc import Iterator
+
+from verifield.layout.text import Run
+from verifield.structure.builder import Builder
+from verifield.structure.invoice.lines import Line, has_words
+from verifield.structure.invoice.words import HEADINGS, LEGAL_FORM, PARTIES
+from verifield.values import find_ibans
+
+_TAX_ID = re.compile(r"[\W_]*((?:[A-Z]{1,3} ?)?\d[\dA-Z]{0,14}(?:[ .-]?\d[\dA-Z]*){1,4})")
+_POSTCODE = re.compile(r"\b(?:\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b")
+_LETTERHEAD_LINES, _LONGEST_BLOCK, _SHORTEST_TAX_ID = 5, 9, 9
+
+
+def add_parties(builder: Builder, lines: list[Line]) -> None:
+    first_page = [line for line in lines if line.page is lines[0].page]
+    owners: dict[int, str] = {}
+    for line in first_page:
+        for run in line.runs:
+            label = PARTIES.first(run.text)
+            rest = run.text[label.end :].strip() if label else ""
+            if label and label.kind in ("seller", "buyer", "third_party") and rest[:1] in ("", ":"):
+                block = list(_block(line, run, label.end))
+                owners |= {id(word.page_box): label.kind for each in block for word in each.words}
+                if label.kind != "third_party" and not builder.data[label.kind]:
+                    _add_block(builder, label.kind, block)
+    top = [
+        run for line in first_page[:_LETTERHEAD_LINES] for run in line.runs if id(run.words[0].page_box) not in owners
+    ]
+    named = [
+        (run, form) for run in top if (form := LEGAL_FORM.search(run.text)) and has_words(run.text[: form.start()])
+    ]
+    if not builder.data["seller"] and len({run.text[: form.end()] for run, form in named}) == 1:
+        name = named[0][0].span(0, named[0][1].end())
+        builder.set(("seller", "name"), name.text, name)
+
+    found: dict[tuple[str, str], dict[str, Run]] = {}
+    for line in lines:
+        for key, value, run in _identifiers(line):
+            found.setdefault((owners.get(id(run.words[0].page_box), "seller"), key), {}).setdefault(value, run)
+    for (party, key), values in found.items():
+        if party != "third_party" and len(values) == 1:
+            builder.set((party, key), *next(iter(values.items())))
+
+
+def _block(line: Line, label: Run, end: int) -> Iterator[Run]:
+    """The lines under a party's label, each with the value beside it if it is a label too."""
+    if has_words(label.text[end:]):
+        yield label.span(len(label.text) - len(label.text[end:].lstrip(": ")), len(label.text))
+    run = label
+    for _ in range(_LONGEST_BLOCK):
+        below = line.page.below(run, 1.6)
+        if not below or abs(below.x - label.x) > 2 * label.height:
+            return
+        if PARTIES.whole(below.text) in ("seller", "buyer", "third_party"):
+            return
+        beside = line.page.right_of(below)
+        count = 1 if below.text.endswith(":") else 2 if beside and beside[0].text == ":" else 0
+        yield Run.joining([below, *beside[:count]])
+        run = below
+
+
+def _add_block(builder: Builder, party: str, block: list[Run]) -> None:
+    texts = []
+    for run in block:
+        label, colon, value = run.text.partition(":")
+        if not colon and not HEADINGS.first(run.text):
+            texts.append(run)
+        elif PARTIES.whole(label) == "name" and value.strip():
+            texts = [run.span(len(label) + 1, len(run.text))]
+            break
+    if not texts or not has_words(texts[0].text) or sum(map(str.isdigit, texts[0].text)) > 3:
+        return
+    builder.set((party, "name"), texts[0].text, texts[0])
+    last = next((i for i, run in enumerate(texts[:5]) if i > 1 and _POSTCODE.search(run.text)), 0)
+    if last:
+        builder.set((party, "address"), ", ".join(run.text for run in texts[1 : last + 1]), texts[1 : last + 1])
+
+
+def _identifiers(line: Line) -> Iterator[tuple[str, str, Run]]:
+    if not any(map(str.isdigit, line.text)):
+        return
+    row = Run.joining(line.runs)
+    for iban in find_ibans(row.text):
+        yield "iban", iban.number, row.span(iban.start, iban.end)
+    labels = PARTIES.find(row.text)
+    for label in labels if not line.amounts and all(each.kind != "buyer" for each in labels) else []:
+        match = _TAX_ID.match(row.text, label.end) if label.kind == "tax_id" else None
+        if match and len(match[1]) >= _SHORTEST_TAX_ID:
+            yield "taxId", match[1], row.span(*match.span(1))
