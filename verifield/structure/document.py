@@ -1,14 +1,57 @@
 """Chooses how a document is structured."""
 
+from dataclasses import replace
+
 from verifield.layout.analyse import Layout
 from verifield.model.job import Options
 from verifield.model.page import Page
 from verifield.model.question import Consultation
 from verifield.settings import Settings
+from verifield.structure.context import Context
+from verifield.structure.general import check_pages, iban_warnings
 from verifield.structure.outcome import Structured
+from verifield.structure.schema.arrange import arrange, rearrange
+from verifield.structure.statement import reader as statements
+from verifield.structure.statement.survey import Survey, survey
+
+STATEMENT = "bank-statement"
+_RECOGNISED, _CERTAIN = 0.5, 0.9
 
 
 def structure(
     pages: list[Page], layout: Layout, options: Options, settings: Settings, consultation: Consultation
 ) -> Structured:
-    return Structured()
+    if options.type == "none" and options.json_schema is None:
+        return Structured()
+    context = Context.of(pages, layout, options.locale)
+    if options.json_schema is not None:
+        structured = arrange(context, options.json_schema, settings, consultation)
+    else:
+        structured = _by_type(context, options, settings, consultation)
+    structured.checks.append(check_pages(context))
+    own = (citation for pointer, citation in structured.citations.items() if not pointer.endswith("/description"))
+    structured.warnings += iban_warnings(context, {block_id for citation in own for block_id in citation.block_ids})
+    return structured
+
+
+def _by_type(context: Context, options: Options, settings: Settings, consultation: Consultation) -> Structured:
+    found = survey(context)
+    document_type = _recognize(context, found) if options.type == "auto" else options.type
+    if document_type is None:
+        return Structured()
+    structured = statements.read(context, found) if document_type == STATEMENT else Structured()
+    if _is_bundle(context, found, document_type):
+        structured.doubts.append("The file bundles different documents. Split it, and submit each by itself.")
+    elif settings.llm_enabled and (structured.doubts or any(c.outcome == "failed" for c in structured.checks)):
+        return rearrange(context, structured, settings, consultation)
+    return structured
+
+
+def _recognize(context: Context, found: Survey) -> str | None:
+    scores = {STATEMENT: found.score}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= _RECOGNISED else None
+
+
+def _is_bundle(context: Context, found: Survey, document_type: str) -> bool:
+    return False

@@ -79,7 +79,7 @@ class Labels:
         return found[0] if found else None
 
     def find(self, text: str) -> list[Found]:
-        """The labels among its words, from the left, each as long as it can be. Only the first may have a slip."""
+        """The labels among its words, from the left, each as long as it can be. One near the start may have a slip."""
         words, found, index = _words(text), [], 0
         while index < len(words):
             key, best, after = "", None, index + 1
@@ -89,8 +89,8 @@ class Labels:
                     best, after = self._phrases[key], last + 1
                 elif key not in self._beginnings:
                     break
-            if index == 0 and (slipped := self._opening_with_slip(words, after if best else 0)):
-                best, after = slipped
+            if index < 2 and (slipped := self._opening_with_slip(words[index:], after - index if best else 0)):
+                best, after = slipped[0], index + slipped[1]
             if best:
                 found.append(Found(best[0], words[index][1], words[after - 1][2], best[1]))
             index = after

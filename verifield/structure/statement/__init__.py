@@ -1,0 +1,1 @@
+"""Bank and card statements, read from geometry and arithmetic."""

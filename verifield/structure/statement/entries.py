@@ -1,0 +1,267 @@
+"""Gathers a segment's lines into entries: one transaction each, with all its lines."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from verifield.layout.text import PlacedWord, Run
+from verifield.structure.statement.columns import Column, Grid
+from verifield.structure.statement.headers import VALUE_ROLES
+from verifield.structure.statement.lines import Cell, Line
+from verifield.structure.statement.money import read_worn_money
+from verifield.structure.statement.segments import Section
+from verifield.values import Conventions, parse_date, parse_sign
+
+_DATE_LOOKALIKES = str.maketrans("OoIl|SB,:", "0011158..")
+_FIGURES_ONLY = re.compile(r"[\dOoIl|SB./,:\- ]+")
+_NEAR, _FAR = 2.1, 4.5
+"""In heights of a line: the most from a description's line to its next, and from a row to an undated one."""
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    section: Section
+    lines: list[Line]
+    date: Cell | None = None
+    """Its own. One that can't be read has no `date` in turn."""
+    other_dates: dict[str, Cell] = field(default_factory=dict)
+    amount: Cell | None = None
+    column: str = "amount"
+    balance: Cell | None = None
+    words: list[Run] = field(default_factory=list)
+    reference: Run | None = None
+    has_balance_column: bool = False
+
+    @property
+    def index(self) -> int:
+        return self.lines[0].index
+
+
+@dataclass(slots=True)
+class Parts:
+    """What one line has in each column."""
+
+    line: Line
+    date: Cell | None
+    other_dates: dict[str, Cell]
+    values: list[tuple[str, Cell]]
+    balance: Cell | None
+    words: list[Run]
+    reference: Run | None
+    is_foreign: bool
+    """Whether its words stand in the column of dates, as a footer's do."""
+
+
+def part_line(line: Line, grid: Grid, conventions: Conventions) -> Parts:
+    main = grid.dates[0]
+    dates = {c.role or "": cell for c in grid.dates for cell in line.dates if c.overlap(cell.run) > 0}
+    money: dict[str, Cell] = {}
+    for cell in line.cells:
+        role = grid.role_at(cell.run) if cell.money and cell.run.x > main.x else None
+        if role and (cell.is_apart or _is_flush(cell.run, grid, role)):
+            money[role] = cell
+    used = {word for cell in (*dates.values(), *money.values()) for word in cell.run.words}
+    date = dates.pop(main.role or "", None)
+    if date is None and money:
+        date = _worn_date(line, main, used, conventions)
+    if date or money:
+        has_value = any(role in money for role in VALUE_ROLES)
+        for column in grid.money:
+            is_missing = column.role not in money and (column.role == "balance" or not has_value)
+            if is_missing and column.role and (worn := _worn_money(line, column, used, conventions)):
+                money[column.role], has_value = worn, has_value or column.role != "balance"
+    _attach_signs(line, money, used)
+    words = [_without(cell.run, used) for cell in line.cells if cell.kind != "mark" and cell.run.text not in "-–—"]
+    runs = [run for run in words if run]
+    reference = next((run for run in runs if _is_reference(run, grid)), None)
+    balance = money.pop("balance", None)
+    values = [(role, cell) for role, cell in money.items() if cell.money and cell.money.magnitude != 0]
+    is_foreign = date is None and any(run.x < main.right - line.unit and run.right > main.x for run in runs)
+    runs = [run for run in runs if run is not reference]
+    return Parts(line, date, dates, values or [*money.items()][:1], balance, runs, reference, is_foreign)
+
+
+def gather(parts: Sequence[Parts | None], section: Section, grid: Grid, before: Entry | None) -> list[Entry]:
+    """None stands for a line that breaks the flow, such as a total. `before` ended the previous page."""
+    has_balances = any(column.role == "balance" for column in grid.money)
+    amount_first = 2 * sum(bool(p.values) for p in parts if p and p.date) >= sum(1 for p in parts if p and p.date)
+    entries: list[Entry] = []
+    current = before if before and before.amount is None else None
+    loose: list[Parts] = []
+    for part in parts:
+        if part is None or (part.is_foreign and not part.values):
+            _share(loose, current, None, amount_first)
+            current, loose = current if current and current.amount is None else None, []
+            continue
+        if not (part.date or part.values or part.balance):
+            loose.append(part)
+            continue
+        if current and _continues(current, part, loose):
+            for each in loose:
+                _add(current, each)
+        else:
+            entry = Entry(section, [], has_balance_column=has_balances)
+            if before and not entries and part.date:
+                _finish_over_page(before, loose, part)
+            _share(loose, current, (entry, part), amount_first)
+            entries.append(current := entry)
+        loose = []
+        for role, cell in part.values[:-1]:
+            # A debit and a credit on one line are two transactions.
+            _add(current, replace(part, values=[(role, cell)], balance=None))
+            entries.append(current := Entry(section, [], has_balance_column=has_balances))
+        _add(current, part)
+    _share(loose, current, None, amount_first)
+    return _without_bare_dates(entries)
+
+
+def _continues(entry: Entry, part: Parts, loose: list[Parts]) -> bool:
+    above = loose[-1].line if loose else entry.lines[-1]
+    if part.line.page_number == above.page_number and part.line.gap_below(above) > _FAR:
+        return False
+    if part.date:
+        # In a cell of several lines, the date may stand lower than the amount.
+        return entry.date is None and not part.values and part.line.gap_below(above) < 0.8
+    if part.values:
+        return entry.amount is None
+    return entry.balance is None
+
+
+def _add(entry: Entry, part: Parts) -> None:
+    entry.lines.append(part.line)
+    entry.date = entry.date or part.date
+    entry.other_dates = part.other_dates | entry.other_dates
+    if part.values:
+        entry.column, entry.amount = part.values[-1]
+    entry.balance = part.balance or entry.balance
+    entry.reference = entry.reference or part.reference
+    entry.words += (
+        part.words if entry.reference is part.reference or not part.reference else [*part.words, part.reference]
+    )
+
+
+def _share(loose: list[Parts], above: Entry | None, below: tuple[Entry, Parts] | None, amount_first: bool) -> None:
+    """Lines of words go to the entry above or the one below. They are parted at the widest gap, if one stands out."""
+    if not loose:
+        return
+    lines = [*(above.lines[-1:] if above else []), *(part.line for part in loose), *([below[1].line] if below else [])]
+    gaps = [b.gap_below(a) if a.page_number == b.page_number else _FAR for a, b in pairwise(lines)]
+    gaps = [*([] if above else [_FAR]), *gaps, *([] if below else [_FAR])]
+    cut = len(loose) if amount_first or not below or below[1].date else 0
+    widest = max(range(len(gaps)), key=gaps.__getitem__)
+    if gaps[widest] > 1.15 * gaps[cut]:
+        cut = widest
+    for part, gap in zip(loose[:cut], gaps, strict=False):
+        if above is None or gap > _NEAR:
+            break
+        _add(above, part)
+    start = len(loose)
+    is_centred = below is not None and below[1].date is not None
+    while below and start > cut and gaps[start] <= (1.3 if is_centred else _NEAR):
+        start -= 1
+    for part in loose[start:] if below else []:
+        _add(below[0], part) if below else None
+
+
+def _finish_over_page(entry: Entry, loose: list[Parts], first: Parts) -> None:
+    """The lines of words that a page's table opens with end the previous page's last description."""
+    if not first.words:
+        return
+    start, below = len(loose), first.line
+    while start and below.gap_below(loose[start - 1].line) <= _NEAR + 0.5:
+        part = loose[start - 1]
+        if not part.words or abs(part.words[0].x - first.words[0].x) > part.line.unit:
+            break
+        start, below = start - 1, part.line
+    if start < len(loose) and first.line.gap_below(loose[-1].line) > 1.3:
+        for part in loose[start:]:
+            entry.words += part.words
+        del loose[start:]
+
+
+def _without_bare_dates(entries: list[Entry]) -> list[Entry]:
+    """A dated line with no amount, right under a row, is that row's second line, with its value date."""
+    kept: list[Entry] = []
+    for entry in entries:
+        above = kept[-1] if kept else None
+        is_bare = entry.amount is None and entry.balance is None and entry is not entries[-1]
+        if is_bare and above and above.amount and entry.date and entry.lines[0].gap_below(above.lines[-1]) < 1.4:
+            above.other_dates.setdefault("value_date", entry.date)
+            above.words += entry.words
+            above.lines += entry.lines
+        else:
+            kept.append(entry)
+    return kept
+
+
+def _is_flush(run: Run, grid: Grid, role: str) -> bool:
+    return any(column.role == role and abs(column.right - run.right) < run.height for column in grid.money)
+
+
+def _is_reference(run: Run, grid: Grid) -> bool:
+    under = any(title.role == "reference" and title.overlap(run.x, run.right) > 0 for title in grid.titles)
+    return under and len(run.words) <= 2 and any(map(str.isdigit, run.text))
+
+
+def _without(run: Run, used: set[PlacedWord]) -> Run | None:
+    words = [word for word in run.words if word not in used and word.text]
+    return run if len(words) == len(run.words) else Run(words) if words else None
+
+
+def _inside(line: Line, column: Column, used: set[PlacedWord]) -> list[PlacedWord]:
+    slack = 0.6 * line.unit
+    words = [word for cell in line.cells for word in cell.run.words if word not in used]
+    return [word for word in words if column.x - slack < word.x + word.width / 2 < column.right + slack]
+
+
+def _worn_date(line: Line, column: Column, used: set[PlacedWord], conventions: Conventions) -> Cell | None:
+    words = [word for word in _inside(line, column, used) if word.x + word.width / 2 < column.right]
+    run = Run(words) if words else None
+    if (
+        run is None
+        or not (any(map(str.isdigit, run.text)) or not run.text)
+        or run.width > 2 * (column.right - column.x)
+    ):
+        return None
+    text = run.text.strip(".,'·-:| ")
+    date = parse_date(text, conventions)
+    if date is None and _FIGURES_ONLY.fullmatch(text):
+        date = parse_date(text.translate(_DATE_LOOKALIKES).replace(" ", ""), conventions)
+        date = date and replace(date, doubt="glued")
+    used.update(words)
+    return Cell(run, "date", date)
+
+
+def _worn_money(line: Line, column: Column, used: set[PlacedWord], conventions: Conventions) -> Cell | None:
+    """Whatever stands by itself in a money column is its cell, unless it is a placeholder or a sign."""
+    words = _inside(line, column, used)
+    if not words or len(words) > 3:
+        return None
+    run = Run(words)
+    has_figures = any(map(str.isdigit, run.text))
+    if run.text and not has_figures and (sum(map(str.isalpha, run.text)) < 3 or parse_sign(run.text)):
+        return None
+    is_cell = any(cell.run.words[0] is words[0] and cell.run.words[-1] is words[-1] for cell in line.cells)
+    if not is_cell and not (has_figures and abs(run.right - column.right) < 0.5 * line.unit):
+        return None
+    if run.text and not has_figures and run.blocks[0].readings[0].by == "text_layer":
+        return None
+    used.update(words)
+    return Cell(run, "money", money=read_worn_money(run.text, conventions))
+
+
+def _attach_signs(line: Line, money: dict[str, Cell], used: set[PlacedWord]) -> None:
+    """A sign word belongs to the amount before it. A single column of amounts takes its sign from anywhere."""
+    signs = [cell for cell in line.cells if cell.kind == "sign" and cell.run.words[0] not in used]
+    for sign in signs:
+        before = [(role, cell) for role, cell in money.items() if cell.run.x < sign.run.x]
+        role, cell = max(before, key=lambda pair: pair[1].run.x, default=("amount", money.get("amount")))
+        is_word = sign.run.text[0].isalpha()
+        if cell is None or cell.money is None or cell.money.sign or not (is_word or role == "amount"):
+            continue
+        if not is_word and -sign.run.overlap_x(cell.run) > 5 * line.unit:
+            continue
+        signed = replace(cell.money, sign=parse_sign(sign.run.text))
+        money[role] = Cell(Run.joining([cell.run, sign.run]), "money", money=signed)
+        used.update(sign.run.words)
