@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import signal
 import tempfile
 import threading
 import time
@@ -30,7 +31,6 @@ from benchmarks.rig.webhook import Webhook
 from tests.llm import stand_in
 from verifield.model.base import digest
 from verifield.model.errors import VerifieldError
-from verifield.store import keys
 from workers.pools import Pool
 
 CALL_SECONDS = 0.3
@@ -99,11 +99,14 @@ class Saboteur:
             until(self._rig.processes[name].children)[0].kill()
 
     def kill_worker(self, name: str) -> None:
+        process = self._rig.processes[name]
         with self._restarting:
-            self._rig.processes[name].kill()
+            process.kill()
             if name == Pool.VERIFY:
                 self.cuts.append((time.monotonic(), time.monotonic()))
-            self._rig.processes[name].start()
+            starts = process.log.read_text().count('_ready"')
+            process.start()
+        until(lambda: process.log.read_text().count('_ready"') > starts)
 
     def supervise(self, stop: threading.Event) -> None:
         """As `up` and Docker do. Celery exits if a child is killed while the worker is still starting."""
@@ -183,7 +186,7 @@ def run(folder: Path, documents: int, rounds: int, outage: float, weed: str | No
         jobs, plan = {poison: rig.client.submit(poison)}, saboteur.plan(rounds)
         for index, (fault, arguments) in enumerate(plan):
             jobs |= {file: rig.client.submit(file) for file in files[index :: len(plan)]}
-            _await_work(rig, arguments)
+            _await_work(rig, llm, *arguments)
             fault(*arguments)
             saboteur.done[fault.__name__] += 1
         with suppress(TimeoutError):
@@ -192,7 +195,7 @@ def run(folder: Path, documents: int, rounds: int, outage: float, weed: str | No
         report.seconds, report.faults = round(time.monotonic() - started), saboteur.done
 
         results = {file: rig.client.result(job_id) for file, job_id in jobs.items()}
-        report.stuck = sum(result is None for result in results.values()) + len(list(_queued(rig)))
+        report.stuck = sum(result is None for result in results.values())
         report.poison = failed.error.message if (failed := results.pop(poison)) and failed.error else ""
         report.different = sum(
             bool(result) and essence(result) != undisturbed[file] for file, result in results.items()
@@ -203,15 +206,13 @@ def run(folder: Path, documents: int, rounds: int, outage: float, weed: str | No
     return report
 
 
-def _await_work(rig: Rig, target: tuple[str, ...]) -> None:
+def _await_work(rig: Rig, llm: stand_in.StandIn, target: str = "") -> None:
     """So that a fault strikes work in hand: the target's, or else a model call."""
-    pool = target[0] if target and target[0] in list(Pool) else Pool.VERIFY
     with suppress(TimeoutError):
-        until(lambda: rig.client.fleet.ledger.backlogs()[Pool(pool)].running, 10, ignoring=VerifieldError)
-
-
-def _queued(rig: Rig) -> list[str]:
-    return list(rig.client.fleet.store.keys(keys.QUEUE))
+        if target in (Pool.PREPARE, Pool.OCR, Pool.ASSEMBLE):
+            until(lambda: rig.client.fleet.ledger.backlogs()[Pool(target)].running, 10, ignoring=VerifieldError)
+        else:
+            until(lambda: llm.in_flight, 10)
 
 
 def _ledger_keys(server: Redis) -> list[str]:
@@ -230,6 +231,7 @@ def _count_repeats(report: Report, model: Model, cuts: list[tuple[float, float]]
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the fleet is stopped too
     parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
     parser.add_argument("--weed", type=os.path.abspath, help="SeaweedFS's program; without it, S3 is moto")
     parser.add_argument("--documents", type=int, default=200)

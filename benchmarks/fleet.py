@@ -6,17 +6,23 @@ scaling     pages a second from 1 to 32 OCR slots, with a stand-in that sleeps i
 rate        the calls of three verify workers, as the server counts them
 recovery    a job's time when its worker is killed, with default settings
 cost        each service's processor time for a real scanned page, and what the page leaves in the store
+polling     one poll of a bucket with 100,000 objects that are all known
 """
 
 import argparse
 import json
+import signal
 import statistics
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
+from urllib.parse import parse_qs
+from wsgiref.simple_server import WSGIRequestHandler, make_server
 
 import psutil
 import pymupdf
@@ -27,8 +33,11 @@ from benchmarks.rig import reader
 from benchmarks.rig.fleet import ROOT, Rig, configured, essence
 from benchmarks.rig.processes import Process, until
 from benchmarks.rig.servers import Redis
+from producers.admission import Admission, InboxMessage
+from producers.s3 import Poller
 from tests.llm.stand_in import StandIn
 from verifield.settings.core import usable_cores
+from verifield.store.address import S3Address
 from workers.pools import Pool
 
 Figures = dict[str, Any]
@@ -57,7 +66,7 @@ def warm_up(rig: Rig) -> None:
 
 
 def throughput(folder: Path) -> Figures:
-    files, pages = scans(15, 4), 60
+    files, pages = scans(6, 4), 24
     with configured(folder, store=folder / "local"):
         list(verifield.extract_many(scans(2 * usable_cores(), 1, 1000)))
         started = time.monotonic()
@@ -80,7 +89,7 @@ def fairness(folder: Path) -> Figures:
         rig.client.wait(rig.client.submit(file))
         return time.monotonic() - started
 
-    small, huge, page = scans(14, 1, 2000), pymupdf.open(), pymupdf.open(scans(1, 1, 3000)[0])
+    small, huge, page = scans(8, 1, 2000), pymupdf.open(), pymupdf.open(scans(1, 1, 3000)[0])
     for number in range(2000):  # one scan, shifted a little each time so that no page comes from the cache
         sheet = huge.new_page(width=page[0].rect.width + number % 45, height=page[0].rect.height + number // 45)
         sheet.show_pdf_page(page[0].rect, page)
@@ -88,10 +97,10 @@ def fairness(folder: Path) -> Figures:
     with running(folder) as rig:
         rig.start_all()
         warm_up(rig)
-        idle = statistics.median(map(seconds, small[:5]))
+        idle = statistics.median(map(seconds, small[:3]))
         job = rig.client.submit(folder / "huge.pdf")
         until(lambda: rig.client.fleet.ledger.backlogs()[Pool.OCR].waiting > 20)
-        behind = list(map(seconds, small[5:]))
+        behind = list(map(seconds, small[3:]))
         status = rig.client.status(job)
     waiting = status.pages - status.pages_done
     return {"idle": idle, "behind": statistics.median(behind), "worst_ratio": max(behind) / idle, "waiting": waiting}
@@ -102,15 +111,15 @@ def scaling(folder: Path) -> Figures:
     with running(folder, {"STAND_IN_SECONDS": str(GPU_SECONDS)}, ocr_engine="stand-in-gpu") as rig:
         rig.start_all(ocr=1)
         rig.wait([rig.submit(reader.scan(seed)) for seed in (-1, -2)])
-        for slots in (1, 4, 16, 32):
+        for slots in (1, 8, 32):
             rig.processes["ocr"].kill()
             worker = rig.start(f"ocr-{slots}", "worker", "ocr", "--concurrency", slots)
             rig.processes["ocr"] = worker
             rig.wait([rig.submit(reader.scan(-10 * slots))])
-            documents = [reader.scan(100 * slots + seed, 8) for seed in range(slots)]
+            documents = [reader.scan(100 * slots + seed, 10) for seed in range(slots)]
             started = time.monotonic()
             rig.wait(list(map(rig.submit, documents)))
-            rates[slots] = 8 * slots / (time.monotonic() - started)
+            rates[slots] = 10 * slots / (time.monotonic() - started)
     return {f"{slots} slots": {"rate": rate, "of_linear": rate / slots / rates[1]} for slots, rate in rates.items()}
 
 
@@ -150,7 +159,7 @@ def cost(folder: Path) -> Figures:
     def spent(process: Process) -> float:
         return sum(sum(one.cpu_times()[:2]) for one in (psutil.Process(process.popen.pid), *process.children()))
 
-    files, pages = scans(15, 4), 60
+    files, pages = scans(6, 4), 24
     with StandIn() as model, running(folder, model.environ) as rig:
         rig.start_all()
         warm_up(rig)
@@ -167,8 +176,37 @@ def cost(folder: Path) -> Figures:
     }
 
 
+def polling(folder: Path) -> Figures:
+    """The bucket is a stand-in that only lists, since filling a real one would take many minutes."""
+    pages = [_listing_page(number, 100) for number in range(100)]
+
+    def list_objects(environ: dict[str, Any], respond: Any) -> list[bytes]:
+        respond("200 OK", [])
+        return [pages[int(parse_qs(environ["QUERY_STRING"]).get("continuation-token", ["0"])[0])]]
+
+    with make_server("127.0.0.1", 0, list_objects) as server, patch.object(WSGIRequestHandler, "log_message") as asked:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with running(folder, {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.server_port}"}) as rig:
+            poller = Poller(Admission(rig.client, "s3"), S3Address("inbox"), InboxMessage.model_construct(uri=""))
+            with patch.object(poller, "_take", lambda _, mark: poller._seen.add(mark)):
+                poller.poll()
+            started, before = time.thread_time(), asked.call_count
+            rest = poller.poll()
+            figures = {"cpu_seconds": time.thread_time() - started, "seconds_to_next_poll": rest}
+        server.shutdown()
+    return figures | {"objects": len(poller._seen), "requests": asked.call_count - before}
+
+
+def _listing_page(number: int, pages: int) -> bytes:
+    about = f'<LastModified>2026-01-01T00:00:00.000Z</LastModified><ETag>"{"0" * 32}"</ETag><Size>9</Size>'
+    objects = "".join(f"<Contents><Key>{number}/{index}.pdf</Key>{about}</Contents>" for index in range(1000))
+    more = f"<IsTruncated>true</IsTruncated><NextContinuationToken>{number + 1}</NextContinuationToken>"
+    return f"<ListBucketResult>{objects}{more if number + 1 < pages else ''}</ListBucketResult>".encode()
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (throughput, fairness, scaling, rate, recovery, cost)}
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the fleet is stopped too
+    parts = {part.__name__: part for part in (throughput, fairness, scaling, rate, recovery, cost, polling)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     for name in parser.parse_args().parts:

@@ -1,6 +1,10 @@
 """The producers' commands. Each loads what it needs only when it runs."""
 
+import signal
+import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -52,7 +56,7 @@ def submit(
     client, options = Client(config, store=store), make_options(type, schema, locale, password_secret)
     folder = out or Path("out")
     files = find_files(paths, ignore=[folder, client.fleet.settings.store])
-    client.connect(submission.PATIENCE if wait or out else 0)
+    client.connect(patience=5)  # `verifield up` may have been started just now
     sent = submission.send(files, partial(client.submit_file, options=options, reference=reference, priority=priority))
     if not (wait or out):
         raise typer.Exit(submission.print_ids(sent))
@@ -122,14 +126,14 @@ def _admission(producer: str, config: Path | None, store: str | None) -> "Admiss
 
 
 def _run(poll: Callable[[], float], once: bool) -> None:
-    from workers.loops import repeat, stop_signal
+    from workers.loops import repeat
 
-    stop = stop_signal()
-    try:
-        pause = poll()  # outside the loop, so that a wrong bucket or key ends the command with its remedy
-    except Outage:
-        if once:
-            raise
-        pause = 1
-    if not once and not stop.wait(pause):
-        repeat(poll, stop)
+    # A stop finishes the objects in hand, and leaves the rest of a long listing for the next start.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if once:
+        poll()
+        return
+    with suppress(KeyboardInterrupt):
+        with suppress(Outage):
+            time.sleep(poll())  # outside the loop, so that a wrong bucket or key ends the command with its remedy
+        repeat(poll, threading.Event())

@@ -17,8 +17,8 @@ from workers.members import SWEEPER
 from workers.pools import Pool
 
 AT_ONCE = 4
-PATIENCE = 15
-"""Seconds for a fleet that is just starting."""
+PATIENCE = 30
+"""Seconds before a wait with no workers is remarked on."""
 
 Sent = tuple[Input, str | BadInput]
 

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import httpx
 import structlog
+from pydantic import SecretStr
 
+from verifield.settings.fleet import signing_key
 from verifield.store import keys
 from workers import metrics
 from workers.broker import PREFIX
@@ -23,10 +25,9 @@ MOST_DELAY = 300
 log = structlog.get_logger()
 
 
-def signature(secret: str, event_id: str, timestamp: str, body: bytes) -> str:
+def signature(secret: SecretStr, event_id: str, timestamp: str, body: bytes) -> str:
     """As the Standard Webhooks specification has it, so that its libraries can check it."""
-    key = base64.b64decode(secret.removeprefix("whsec_")) if secret.startswith("whsec_") else secret.encode()
-    mac = hmac.digest(key, f"{event_id}.{timestamp}.".encode() + body, hashlib.sha256)
+    mac = hmac.digest(signing_key(secret), f"{event_id}.{timestamp}.".encode() + body, hashlib.sha256)
     return f"v1,{base64.b64encode(mac).decode()}"
 
 
@@ -64,7 +65,7 @@ class Announcer:
             "content-type": "application/json",
             "webhook-id": event_id,
             "webhook-timestamp": timestamp,
-            "webhook-signature": signature(secret.get_secret_value(), event_id, timestamp, event),
+            "webhook-signature": signature(secret, event_id, timestamp, event),
         }
         try:
             with self._http.stream("POST", url.get_secret_value(), content=event, headers=headers) as reply:

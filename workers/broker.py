@@ -42,7 +42,13 @@ def connect(url: str, as_text: bool = True) -> Any:
 
 
 def celery_app(url: str) -> Celery:
-    app = Celery("verifield", set_as_current=False)
+    class Pinned(Celery):
+        """Ignores a CELERY_BROKER_URL that is meant for another program."""
+
+        def _connection(self, _url: str, *args: Any, **options: Any) -> Any:
+            return super()._connection(url, *args, **options)  # type: ignore[misc]
+
+    app = Pinned("verifield", set_as_current=False)
     app.conf.update(
         broker_url=url,
         broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss:") else None,

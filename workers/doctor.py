@@ -34,7 +34,7 @@ class _Note(Exception):
 def examine(settings: Settings, live: bool) -> Iterator[Finding]:
     fleet = Fleet(settings)
     checks: dict[str, Callable[[Fleet], str]] = {
-        "store": _store, "redis": _redis, "workers": _workers, "ocr": _ocr, "model": _model, "buckets": _buckets,
+        "store": check_store, "redis": _redis, "workers": _workers, "ocr": _ocr, "model": _model, "buckets": _buckets,
     }  # fmt: skip
     for subject, check in (checks | ({"live": _live} if live else {})).items():
         try:
@@ -45,7 +45,7 @@ def examine(settings: Settings, live: bool) -> Iterator[Finding]:
             yield Finding(subject, "note" if error.code == "no_fleet" else "failed", error.message)
 
 
-def _store(fleet: Fleet) -> str:
+def check_store(fleet: Fleet) -> str:
     store, key = fleet.store, f"{keys.ROOT}/doctor/{uuid.uuid4().hex}"
     store.put(key, b"first")
     try:

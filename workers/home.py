@@ -1,6 +1,7 @@
 """The private folder in which `verifield up` keeps its Redis and passwords, so that other commands can find them."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -18,7 +19,8 @@ FLOWER_PASSWORD = "flower-password"
 def home(settings: Settings) -> FolderStore:
     store = open_store(settings)
     if isinstance(store, FolderStore):
-        store.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with suppress(OSError):  # the first use explains it
+            store.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FolderStore(store.root / "fleet")
     return FolderStore(user_data_path("verifield", appauthor=False) / "fleets" / digest(store.uri(""))[:16])
 

@@ -19,6 +19,7 @@ UNANSWERED = "unanswered"
 
 @dataclass(frozen=True)
 class Ended:
+    key: str
     at: datetime
     job_id: str
     state: str
@@ -91,7 +92,7 @@ def ended_jobs(store: Store) -> Iterator[Ended]:
     """The earliest first, at one request for a thousand."""
     for key in store.keys(keys.ENDED):
         at, job_id, state = Path(key).name.split(".")
-        yield Ended(datetime.strptime(at, _TIME).replace(tzinfo=UTC), job_id, state)
+        yield Ended(key, datetime.strptime(at, _TIME).replace(tzinfo=UTC), job_id, state)
 
 
 def jobs_of(store: Store, document_id: str) -> list[str]:

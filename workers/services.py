@@ -45,4 +45,5 @@ def run_flower(settings: Settings) -> None:
     flags = [f"--address={settings.monitor_host}", f"--port={settings.flower_port}", "--read-only=true"]
     # Flower would otherwise run any flowerconfig.py in the current folder.
     flags += [f"--conf={os.devnull}", "--logging=none", "--purge-offline-workers=600"]
+    flags += ["--tasks-columns=name,uuid,state,result,exception,received,runtime,worker"]
     Fleet(settings).celery.start(["--quiet", "flower", *flags])

@@ -13,6 +13,7 @@ import structlog
 from prometheus_client import CollectorRegistry, start_http_server
 
 from verifield.model.errors import Outage, VerifieldError
+from verifield.store import keys
 from workers import metrics, records
 from workers.announcer import Announcer
 from workers.broker import PREFIX
@@ -84,8 +85,11 @@ class Sweeper:
         cutoff = now() - kept
         for old in list(takewhile(lambda job: job.at < cutoff, records.ended_jobs(store))):
             manifest = records.find_manifest(store, old.job_id)
-            if manifest and (ending := records.ending_of(store, manifest)) and ending.ended_at < cutoff:
-                self._fleet.purge(old.job_id)
+            if manifest and not store.exists(keys.QUEUE + manifest.ticket):
+                ending = records.ending_of(store, manifest)  # None after a purge that was cut short
+                if ending is None or ending.ended_at < cutoff:
+                    self._fleet.purge(old.job_id)
+            store.delete(old.key)
         return min(600, max(1, kept.total_seconds() / 10))
 
     def _serve_metrics(self) -> None:

@@ -11,9 +11,11 @@ from pathlib import Path
 
 from verifield.local.sandbox import CHILD_ENVIRONMENT
 from verifield.model.errors import Outage, SetupError
+from verifield.ocr.readers import open_reader
 from verifield.settings import Settings
 from verifield.store.folder import FolderStore
 from workers import home, logs
+from workers.doctor import check_store
 from workers.fleet import Fleet
 from workers.local_redis import free_port, local_redis
 from workers.loops import stop_signal
@@ -29,6 +31,10 @@ REDIS_PATIENCE = 30
 def run(config: Path | None, flags: Mapping[str, object]) -> None:
     settings = Settings.load(config, **flags)
     logs.configure()
+    fleet = Fleet(settings)
+    check_store(fleet)
+    if settings.ocr_engine != "native":
+        open_reader(settings)  # said once here, rather than by a worker that keeps dying
     folder, stop = home.home(settings), stop_signal()
     with _only_one(folder):
         redis = [] if settings.redis_url else [local_redis(folder)]
@@ -40,7 +46,6 @@ def run(config: Path | None, flags: Mapping[str, object]) -> None:
         environment |= {f"VERIFIELD_{name.upper()}": str(value) for name, value in given.items() if value is not None}
         verifield = [sys.executable, "-P", "-m", "verifield"]
         services = [Service(name, [*verifield, *arguments], environment) for name, arguments in SERVICES.items()]
-        fleet = Fleet(settings)
         try:
             _wait_for_redis(fleet, redis, stop)
             while not stop.is_set() and not _is_complete(fleet):
@@ -49,7 +54,8 @@ def run(config: Path | None, flags: Mapping[str, object]) -> None:
                 _greet(settings, ports)
             supervise([*redis, *services], stop)
         finally:
-            print("Stopping once the work in hand is done. Ctrl-C again stops at once, and loses nothing.", flush=True)
+            with suppress(OSError):  # the terminal may be gone
+                print("Stopping once the work in hand is done. Ctrl-C again stops at once.", flush=True)
             drain(services, settings.page_timeout, stop_signal())
             drain(redis, 10, threading.Event())
 

@@ -5,11 +5,13 @@ import pytest
 import verifield
 from benchmarks.rig import reader
 from benchmarks.rig.fleet import essence, pages_read
+from benchmarks.rig.processes import until
 from benchmarks.rig.reader import scan
 from tests.llm.stand_in import COST, FAILURES, error
 from verifield import results
 from verifield.model.errors import Outage, SetupError, UsageError, VerifieldError
 from verifield.model.job import Usage
+from verifield.model.result import DocumentStatus
 from verifield.store import keys
 from workers import gate, records
 from workers.announcer import Announcer
@@ -58,6 +60,18 @@ def test_a_page_that_keeps_killing_its_worker_fails_its_document_by_name(fleet):
         fleet.ledger.abandon(fleet.ledger.claim(Pool.OCR, "token").token, "crashed")
     failure = fleet.finish(job).error
     assert failure.code == "crashed" and "page 1." in failure.message
+
+
+def test_a_page_that_hangs_its_worker_is_given_up(fleet, monkeypatch):
+    job = fleet.submit(scan(1, 1, {1: reader.HANG}))
+    fleet.run(Pool.PREPARE)
+    with monkeypatch.context() as patch, fleet:
+        patch.setenv("VERIFIELD_PAGE_TIMEOUT", "0.4")
+        patch.setenv("VERIFIELD_WORK_ATTEMPTS", "1")
+        patch.setenv("CELERY_BROKER_URL", "memory://")  # another program's, to be ignored
+        fleet.start("ocr", "worker", "ocr", "--concurrency", 1)
+        until(lambda: fleet.fleet.wake() or fleet.client.status(job).pages_done)
+    assert fleet.finish(job).error.code == "timed_out"
 
 
 def test_a_bug_never_quotes_the_document(fleet):
@@ -209,7 +223,7 @@ def test_cancelling_stops_the_work_even_if_redis_missed_it(fleet, tmp_path):
 
 def test_a_new_revision_is_announced_like_any_ending(fleet):
     job = fleet.submit(scan(1), reference="mine")
-    reviewed = fleet.finish(job).model_copy(update={"status": verifield.model.result.DocumentStatus.REJECTED})
+    reviewed = fleet.finish(job).model_copy(update={"status": DocumentStatus.REJECTED})
     stored = records.manifest_of(fleet.store, job).job
     key = results.save_result(fleet.store, stored, reviewed)
     fleet.fleet.announce_revision(job, results.delivered(fleet.store, stored, key, Usage()))

@@ -1,5 +1,6 @@
 """Settings for the worker fleet and its producers."""
 
+import base64
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -51,11 +52,24 @@ class FleetSettings(BaseModel):
             raise ValueError("it must look like redis://:password@host:6379/0, with the password percent-encoded")
         return url
 
+    @field_validator("webhook_secret")
+    @classmethod
+    def _is_a_key(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and not signing_key(secret):
+            raise ValueError("it is empty")
+        return secret
+
     @model_validator(mode="after")
     def _webhook_is_signed(self) -> Self:
         if self.webhook_url and not (_is_url(self.webhook_url, "http", "https") and self.webhook_secret):
             raise ValueError("webhook_url must start with http:// or https://, and needs a webhook_secret")
         return self
+
+
+def signing_key(secret: SecretStr) -> bytes:
+    """As Standard Webhooks has it, a secret that starts with whsec_ is in base64."""
+    text = secret.get_secret_value()
+    return base64.b64decode(text.removeprefix("whsec_")) if text.startswith("whsec_") else text.encode()
 
 
 def _is_url(url: SecretStr, *schemes: str) -> bool:

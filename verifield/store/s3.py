@@ -13,6 +13,7 @@ from botocore.exceptions import ClientError
 from platformdirs import user_cache_path
 
 from verifield.model.base import digest
+from verifield.model.errors import SetupError
 from verifield.store import aws
 from verifield.store.address import S3Address
 from verifield.store.base import NotStored, Store
@@ -65,10 +66,18 @@ class S3Store(Store):
     def local_path(self, key: str) -> Path:
         """All processes of one user share the copy, so a machine fetches a file once for all its pages."""
         copy = self._copy_of(key)
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.utime(copy)
             return copy
         self.drop_stale_copies()
+        try:
+            self._fetch(key, copy)
+        except OSError as error:
+            message = f"Can't keep a copy in {self._copies}: {error.strerror}. Mend that, or set XDG_CACHE_HOME."
+            raise SetupError("store_unusable", message) from None
+        return copy
+
+    def _fetch(self, key: str, copy: Path) -> None:
         self._copies.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._explained(), NamedTemporaryFile(dir=self._copies) as draft:
             if (found := self._call("get_object", key, unless=_ABSENT)) is None:
@@ -77,7 +86,6 @@ class S3Store(Store):
             draft.flush()
             with suppress(FileExistsError):
                 copy.hardlink_to(draft.name)
-        return copy
 
     def drop_stale_copies(self) -> None:
         for copy in self._copies.glob("*"):
