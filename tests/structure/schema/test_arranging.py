@@ -117,6 +117,7 @@ def test_a_row_that_sums_up_may_be_skipped(label):
         ("dueDate", DATE, "Date d'échéance :|14 mars 2026", "", "2026-03-14"),
         ("periodEnd", DATE, "Statement period: 03/14/2026 to 04/13/2026", "04/13/2026", "2026-04-13"),
         ("date", {"type": "string", "format": "date-time"}, "Date: 03/14/2026 2:05 PM", "", "2026-03-14T14:05:00"),
+        ("accountNumber", TEXT, "Account no: 0012 3456", "", "0012 3456"),
         ("guests", {"type": "integer"}, "Guests: 12", "12", 12),
         ("contract", {**TEXT, "description": 'Printed as "Police n°".'}, "Police n°|77-A", "", "77-A"),
         ("currency", {"enum": ["EUR", "USD"]}, "Total|12,00 €", "€", "EUR"),

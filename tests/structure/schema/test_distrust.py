@@ -12,6 +12,7 @@ from tests.structure.schema.asking import (
     STATEMENT,
     TEXT,
     Llm,
+    at,
     doubts,
     failed,
     honest,
@@ -82,6 +83,18 @@ def test_of_all_blocks_only_the_right_one_is_accepted(name, schema, right):
         result = Llm(lambda text, reply=reply: reply).result(thing([name], **{name: schema}), sheet)
         accepted += [result.data[name]] * (result.status == "accepted")
     assert accepted == [right]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("invoiceNumber", ["A-17", "K-9"]), ("customer", ["Jo Sample", "Al Other"])]
+)
+def test_a_text_cant_take_in_the_next_value(name, words):
+    sheet = Sheet().lines((50, 150), *BILL[:2], "Customer:|Jo Sample", "Clerk:|Al Other")
+
+    def respond(text):
+        return {"printed": [{"path": f"/{name}", "at": [at(text, each) for each in words]}]}
+
+    assert doubts(Llm(respond).result(thing(**{name: TEXT}), sheet)) == {f"/{name}": ["unconfirmed"]}
 
 
 @pytest.mark.parametrize("words", ["Railway", "Total Energies"])

@@ -41,7 +41,9 @@ def better_of(context: Context, kind: Kind, by_rules: Structured, by_llm: Struct
     if by_llm.data is None or any(check.name == "schema" and check.outcome == "failed" for check in by_llm.checks):
         return by_rules
     _complete(by_llm, by_rules)
-    by_llm.checks = []  # The type's own look for unused rows knows its tables better.
+    # A statement may list its rows twice, which only its own look for unused rows knows.
+    is_statement = "transactions" in by_llm.data
+    by_llm.checks = [check for check in by_llm.checks if check.outcome == "failed" and not is_statement]
     kind.check(context, by_llm)
     _weigh_against(by_llm, by_rules)
 
@@ -71,7 +73,7 @@ def _complete(by_llm: Structured, by_rules: Structured) -> None:
 
 
 def _weigh_against(by_llm: Structured, by_rules: Structured) -> None:
-    """A sum that holds, or the rules' coming to the same value, is evidence. The rules' doubts about a value stay."""
+    """A sum that holds, or the rules' coming to the same value, is evidence. So is their dissent."""
     in_sums = {term.block_id for each in by_llm.sums if each.holds for term in each.terms}
     known = {_identity(by_rules.data, place, citation): citation for place, citation in by_rules.citations.items()}
     for place, citation in by_llm.citations.items():
@@ -80,6 +82,8 @@ def _weigh_against(by_llm: Structured, by_rules: Structured) -> None:
             citation.reasons = list(dict.fromkeys(kept + same.reasons))
         elif citation.origin == "printed" and _is_a_figure(by_llm.data, place) and citation.block_ids[0] in in_sums:
             citation.reasons = [reason for reason in citation.reasons if reason != "unconfirmed"]
+        elif not _INDEX.search(place.removeprefix("/accounts/")) and place in by_rules.citations:
+            citation.reasons = list(dict.fromkeys([*citation.reasons, "rival"]))
 
 
 def _identity(data: Any, place: str, citation: Citation) -> tuple[Any, ...]:

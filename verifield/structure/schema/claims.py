@@ -10,12 +10,14 @@ from verifield.layout.text import PlacedWord, Run
 from verifield.layout.tokens import Kind, kind_of
 from verifield.structure.builder import Origin
 from verifield.structure.schema.copying import Copier, Plain, Unusable, as_json
+from verifield.structure.schema.labelling import says
 from verifield.structure.schema.listing import Chunk
 from verifield.structure.schema.paths import Path, Target, resolve
 from verifield.structure.schema.places import Grid, Places, position
 from verifield.structure.schema.prompt import Column, Computed, FromTable, Inferred, Printed, Reply
 from verifield.structure.schema.shape import NUMERIC, Shape
 from verifield.structure.schema.summing import summing_rows
+from verifield.structure.schema.terms import terms
 from verifield.values import parse_sign
 
 _LONGEST_INFERENCE = 300
@@ -82,7 +84,10 @@ class Reader:
         return list(dict.fromkeys(word for each in in_printed_order for word in each))
 
     def _printed(self, printed: Printed, target: Target) -> Claim:
-        return self._copy(target, Run(self._words(printed.at)), printed.quote or "", printed.negate)
+        """Models often point at a value's label along with it."""
+        run, quote = Run(self._words(printed.at)), printed.quote or ""
+        label, _, value = (quote or run.text).partition(":")
+        return self._copy(target, run, value if value.strip() and says(target, terms(label)) else quote, printed.negate)
 
     def _copy(self, target: Target, run: Run, quote: str, negate: bool) -> Claim:
         copy = self.copier.copy(target.shape, run, quote)

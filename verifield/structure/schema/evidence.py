@@ -80,7 +80,9 @@ class Evidence:
             return False
         jumps = (b.page_number != a.page_number or b.y - a.bottom > 2 * a.height for a, b in pairwise(run.words))
         strays = (b.x > run.x + 3 * b.height for a, b in pairwise(run.words) if b.x - a.right > 3 * a.height)
-        return self.labelling.is_cut_short(run) or any(jumps) or any(strays)
+        return (
+            self.labelling.is_cut_short(run) or self.labelling.runs_on(claim.target, run) or any(jumps) or any(strays)
+        )
 
     def _is_the_currency(self, claim: Claim) -> bool:
         is_asked = "currency" in name_terms(*claim.target.names[-1:])

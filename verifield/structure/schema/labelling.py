@@ -44,6 +44,14 @@ class Labelling:
         after = self._around(run)[1]
         return after.lstrip()[:1].isalnum() and ":" not in after and not terms(after) <= KNOWN - {"number"}
 
+    def runs_on(self, target: Target, run: Run) -> bool:
+        """Whether a text takes in a further phrase that is no part of it: after a code, or with a label of its own."""
+        _, *further = dict.fromkeys(self._places.runs[self._places.whole(word)] for word in run.words)
+        if further and name_terms(*target.names[-1:]) & {"number", "date", "reference"}:
+            return True
+        lines = ([each, *self._places.pages[each.page_number].left_of(each)[:1]] for each in further)
+        return any(":" in line[0].text or any(map(_is_a_label, line)) for line in lines)
+
     def confirms(self, target: Target, run: Run) -> bool:
         return self.is_labelled(target, run) or self._is_part_of_a_party(target, run)
 

@@ -33,6 +33,8 @@ class Listing:
         self.chunks = [Chunk()]
         self._listed: set[Grid] = set()
         self._chunk_of: dict[str, int] = {}
+        self._headings: set[str] = set()
+        """Of the tables so far. Later pages repeat them, and that needn't be paid for."""
         for page in places.context.layout.pages:
             self._page(page)
 
@@ -56,7 +58,7 @@ class Listing:
                     loose.append(word)
                 elif grid not in self._listed:
                     self._table(grid, title)
-            if blocks := list(_blocks(loose, area)):
+            if row.text not in self._headings and (blocks := list(_blocks(loose, area))):
                 line = " | ".join([f"y{_percent(row.y - area.y, area.height)}", *blocks])
                 self._add(line, title, repeat=not is_titled)
                 self._chunk_of.update((word.block.id, len(self.chunks) - 1) for word in loose)
@@ -64,6 +66,7 @@ class Listing:
 
     def _table(self, grid: Grid, page_title: str) -> None:
         self._listed.add(grid)
+        self._headings.add(" ".join(filter(None, grid.headings)))
         headings = (f"c{column} {_quoted(text)}" for column, text in enumerate(grid.headings, 1))
         title = " | ".join([f"TABLE {grid.id} from {page_title}, {len(grid.rows)} rows", *headings])
         shown = set(range(len(grid.rows))) if self._show_all_rows else _telling_rows(grid)

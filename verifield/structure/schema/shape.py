@@ -62,7 +62,7 @@ def _shape(source: Any, place: str) -> Shape:
             remedy = "Name them, or ask for a list of objects that each have a name and a value"
             raise refusal(f"has no properties for the object at {place or 'its top'}. {remedy}.")
         if unknown := set(schema.get("required", ())) - named.keys():
-            raise refusal(f"requires {place}/{min(unknown)}, but doesn't name it under `properties`. Add it there.")
+            raise refusal(f"requires {place}/{min(unknown)}, which `properties` lacks or spells with other characters.")
         properties = {name: _shape(part, f"{place}/{name}") for name, part in named.items()}
         return replace(shape, kind="object", properties=properties, required=frozenset(schema.get("required", ())))
     if "array" in types or "items" in schema or "prefixItems" in schema:
