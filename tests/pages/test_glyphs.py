@@ -19,9 +19,8 @@ from tests.pages.documents import (
     texts,
     write,
 )
-from verifield.model.prepared import LayerLine, PageRequest
+from verifield.model.prepared import LayerLine
 from verifield.ocr.glyphs import disprove
-from verifield.ocr.pixels import decode_image
 
 LINES = ["Opening balance", "-1,234.56", "Paid 7,890.00"]
 NOTO = pymupdf.Font(script=pymupdf.mupdf.UCDN_SCRIPT_LATIN)
@@ -33,8 +32,7 @@ def disproved(rendered, reader=None):
     page = rendered.page
     if page.need is None:
         return []
-    request = PageRequest(image=rendered.image, width=page.width, height=page.height, need=page.need)
-    return disprove(reader or engine(), decode_image(rendered.image), request)
+    return disprove(reader or engine(), page.need)
 
 
 @FONTS

@@ -12,10 +12,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from verifield.model.prepared import SPECIMEN_HEIGHT, PageRequest, Specimen
+from verifield.model.prepared import SPECIMEN_HEIGHT, OcrNeed, Specimen
 from verifield.ocr.engine import Engine
 from verifield.ocr.frames import Frames
-from verifield.ocr.pixels import Image
 
 UNMAPPED = "\ufffd"
 """Claimed for a glyph that its font gives no character for."""
@@ -32,9 +31,8 @@ _ANY_SCRIPT = "lI1|LJjiroO0"
 _GAP = 4
 
 
-def disprove(engine: Engine, image: Image, request: PageRequest) -> list[int]:
-    """The ids of the request's unproven lines whose glyphs aren't what the layer claims."""
-    need = request.need
+def disprove(engine: Engine, need: OcrNeed) -> list[int]:
+    """The ids of the unproven lines whose glyphs aren't what the layer claims."""
     neighbours = tuple(need.neighbours)
     false = {
         index for index, specimen in enumerate(need.specimens) if _is_false(engine, specimen, neighbours, PLAUSIBLE)

@@ -22,18 +22,17 @@ PAGE_CONTRAST = 150.0
 
 
 def read_page(engine: Engine, request: PageRequest) -> PageReading:
-    image = decode_image(request.image)
-    page_size = np.array([request.width, request.height], np.float32)
-    points_per_pixel = np.divide(page_size, image.shape[1::-1], dtype=np.float32)
+    need = request.need
     reading = PageReading(engine=engine.name, model=engine.model, fingerprint=engine.fingerprint(), lines=[])
+    reading.disproved = disprove(engine, need) if need.unproven else []
+    doubted = [line.polygon for line in need.unproven if line.id in reading.disproved]
+    if need.regions == [] and not doubted:
+        return reading
 
-    reading.disproved = disprove(engine, image, request) if request.need.unproven else []
-    if request.need.regions is not None:
-        doubted = [line.polygon for line in request.need.unproven if line.id in reading.disproved]
-        if not doubted and not request.need.regions:
-            return reading
-        image = _only(image, request.need.regions, request.need.known, doubted, points_per_pixel)
-
+    image, page_size = decode_image(request.image), np.array([request.width, request.height], np.float32)
+    points_per_pixel = np.divide(page_size, image.shape[1::-1], dtype=np.float32)
+    if need.regions is not None:
+        image = _only(image, need.regions, need.known, doubted, points_per_pixel)
     lines, rules = _read_image(engine, image)
     reading.lines = [line.in_points(points_per_pixel, page_size) for line in lines]
     ends = (rules * points_per_pixel).tolist()
