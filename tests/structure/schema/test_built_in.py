@@ -1,99 +1,93 @@
-"""The LLM's version of a built-in type against the rules', with a small type whose one check is a sum."""
-
-from decimal import Decimal
+"""The LLM's version of a statement or an invoice against the rules', judged by that type's own checks."""
 
 import pytest
-from pydantic import BaseModel
 
-from tests.structure.schema.asking import Llm, printed, statement, table
+from tests.layout.sheets import Sheet
+from tests.structure.schema.asking import ROWS, Llm, printed, statement, table
 from verifield.layout.analyse import analyse
-from verifield.structure.checks import check_sums
 from verifield.structure.context import Context
-from verifield.structure.kind import Kind
-from verifield.structure.outcome import Sum, Term
-from verifield.structure.schema import arrange
-from verifield.structure.schema.built_in import schema_to_ask
+from verifield.structure.invoice import reader as invoices
+from verifield.structure.outcome import Structured
+from verifield.structure.schema.arrange import rearrange
+from verifield.structure.schema.built_in import kind_of_type
+from verifield.structure.statement import reader as statements
+from verifield.structure.statement.survey import survey
 
 
-class Account(BaseModel):
-    openingBalance: Decimal | None = None
-    closingBalance: Decimal | None = None
+def context_of(sheet):
+    pages = [sheet.page()]
+    return Context.of(pages, analyse(pages))
 
 
-class Transaction(BaseModel):
-    account: int
-    amount: Decimal
+def spoiled(context, by_rules, spoil):
+    """As if the rules had gone wrong in this way."""
+    spoil(by_rules.data)
+    wrong = Structured(by_rules.document_type, by_rules.data, by_rules.citations)
+    kind_of_type(wrong.document_type).check(context, wrong)
+    return wrong
 
 
-class Ledger(BaseModel):
-    accounts: list[Account]
-    transactions: list[Transaction]
+def read_statement(sheet, spoil=lambda data: data["transactions"][0].update(amount="4.50")):
+    context = context_of(sheet)
+    return context, spoiled(context, statements.read(context, survey(context)), spoil)
 
 
-def check(context, structured):
-    def term(place, value, sign=1):
-        return Term(sign * Decimal(value), value, structured.citations[place].block_ids[0])
-
-    opening, closing = structured.data["accounts"][0].values()
-    if opening and closing:
-        terms = [
-            term(f"/transactions/{n}/amount", row["amount"]) for n, row in enumerate(structured.data["transactions"])
-        ]
-        ends = [term("/accounts/0/openingBalance", opening), term("/accounts/0/closingBalance", closing, -1)]
-        structured.sums.append(Sum("balance", (*terms, *ends)))
-    structured.checks.append(check_sums("balance", structured.sums, "Opening plus rows equals closing"))
+def kept(context, by_rules, respond):
+    return Llm(respond).settle(lambda settings, consultation: rearrange(context, by_rules, settings, consultation))
 
 
-KIND = Kind(Ledger, check)
+def faults(structured):
+    doubtful = [place for place, citation in structured.citations.items() if citation.reasons]
+    return [check.name for check in structured.checks if check.outcome == "failed"] + structured.doubts + doubtful
 
 
-def reply(amount="-c3 c4", balances=("opening", "closing")):
+def reply(amount="-c3 c4", leave_out="", **columns):
     def respond(text):
-        head, figures = text.partition("Date")[0], {"opening": "1,000.00", "closing": "2,100.00"}
-        ends = [printed(f"/accounts/0/{end}Balance", head, figures[end]) for end in balances]
-        return {"printed": ends, "tables": [table(text, "/transactions", amount=amount)]}
+        head = text.partition("Date")[0]
+        singles = {"accountNumber": "00123456", "openingBalance": "1,000.00", "closingBalance": "2,100.00"}
+        values = [printed(f"/accounts/0/{name}", head, words) for name, words in singles.items() if name != leave_out]
+        rows = table(text, "/transactions", date="c1", description="c2", amount=amount, **columns)
+        return {"printed": values, "tables": [rows]}
 
     return respond
 
 
-@pytest.fixture
-def compare(monkeypatch):
-    """Gives what rules with wrong signs made, and what is kept once the LLM has been asked."""
-    monkeypatch.setattr(arrange, "kind_of_type", lambda name: KIND)
-
-    def run(respond, doubts=(), rules=None):
-        pages = [statement().page()]
-        context = Context.of(pages, analyse(pages))
-        by_rules = Llm(rules or reply("c3 c4")).settle(
-            lambda *rest: arrange.arrange(context, schema_to_ask(KIND), *rest)
-        )
-        by_rules.document_type, by_rules.checks, by_rules.doubts = "bank-statement", [], list(doubts)
-        for citation in by_rules.citations.values():
-            citation.reasons = []
-        check(context, by_rules)
-        return by_rules, Llm(respond).settle(lambda *rest: arrange.rearrange(context, by_rules, *rest))
-
-    return run
+def test_a_statement_that_passes_its_checks_replaces_one_that_fails():
+    context, by_rules = read_statement(statement())
+    better = kept(context, by_rules, reply(balance="c5"))
+    assert faults(by_rules) and faults(better) == [] and better.document_type == "bank-statement"
+    assert [(row["account"], row["amount"]) for row in better.data["transactions"]] == [
+        (0, "-4.50"), (0, "1200.00"), (0, "-60.00"), (0, "-35.50"),
+    ]  # fmt: skip
 
 
-def test_a_version_that_passes_the_checks_replaces_one_that_fails(compare):
-    by_rules, kept = compare(reply())
-    assert [each.checks[0].outcome for each in (by_rules, kept)] == ["failed", "passed"]
-    assert (kept.document_type, kept.data["transactions"][0]) == ("bank-statement", {"account": 0, "amount": "-4.50"})
-    assert not kept.doubts and not any(citation.reasons for citation in kept.citations.values())
+@pytest.mark.parametrize("respond", [reply("c5"), reply(balance="c5", leave_out="closingBalance"), lambda text: "No."])
+def test_a_version_that_is_no_better_is_dropped(respond):
+    context, by_rules = read_statement(statement())
+    assert kept(context, by_rules, respond) is by_rules
 
 
-@pytest.mark.parametrize("respond", [reply("c5"), reply(balances=["opening"]), lambda text: "No."])
-def test_a_version_that_fails_too_or_dodges_the_check_is_dropped(compare, respond):
-    by_rules, kept = compare(respond)
-    assert kept is by_rules
+def test_a_misprinted_balance_cant_be_hidden_by_leaving_the_balances_out():
+    context, by_rules = read_statement(statement([ROWS[0].replace("995.50", "985.50"), *ROWS[1:]]), lambda data: None)
+    assert "running_balance" in faults(by_rules) and kept(context, by_rules, reply()) is by_rules
 
 
-def test_an_equal_version_is_dropped(compare):
-    by_rules, kept = compare(reply(), rules=reply())
-    assert kept is by_rules
+def test_the_llm_cant_lift_a_doubt_that_no_check_raised():
+    context, by_rules = read_statement(statement())
+    by_rules.doubts.append("A page is torn.")
+    assert faults(kept(context, by_rules, reply(balance="c5"))) == ["A page is torn."]
 
 
-def test_the_llm_cant_lift_a_doubt_that_no_check_raised(compare):
-    _, kept = compare(reply(), doubts=["The file holds several documents."])
-    assert (kept.checks[0].outcome, kept.doubts) == ("passed", ["The file holds several documents."])
+def test_an_invoice_that_passes_its_checks_replaces_one_that_fails():
+    sheet = Sheet().lines((50,), "Invoice no: A-17", "Invoice date: 03/14/2026").skip(40)
+    context = context_of(sheet.lines((50, -250), "Net total|100.00", "VAT|19.00", "Total|119.00"))
+
+    def respond(text):
+        values = {"invoiceNumber": "A-17", "date": "03/14", "net": "100.00", "total": "119.00"}
+        singles = [printed(f"/{name}", text, words) for name, words in values.items()]
+        singles.append(printed("/tax", text.replace("119.00", ""), "19.00"))
+        return {"printed": singles, "inferred": [{"path": "/kind", "value": "invoice", "at": ["p1b1"]}]}
+
+    by_rules = spoiled(context, invoices.read(context, "invoice"), lambda data: data.update(total="-119.00"))
+    better = kept(context, by_rules, respond)
+    assert faults(by_rules) and (better.data["total"], faults(better)) == ("119.00", [])

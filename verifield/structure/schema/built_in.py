@@ -27,12 +27,10 @@ def kind_of_type(document_type: str | None) -> Kind | None:
 
 @cache
 def schema_to_ask(kind: Kind) -> Json:
-    """Without the index that ties a transaction to its account, which is printed nowhere."""
+    """Without what `_complete` supplies. With no choice to infer for a list, a long table needn't be shown whole."""
     schema = kind.model.model_json_schema()
-    for part in schema.get("$defs", {}).values():
-        if part.get("properties", {}).get("account", {}).get("type") == "integer":
-            del part["properties"]["account"]
-            part["required"] = [name for name in part.get("required", ()) if name != "account"]
+    for holder, name in (("Transaction", "account"), ("Account", "kind")):
+        schema.get("$defs", {}).get(holder, {}).get("properties", {}).pop(name, None)
     return schema
 
 
@@ -57,14 +55,19 @@ def better_of(context: Context, kind: Kind, by_rules: Structured, by_llm: Struct
 
 
 def _complete(by_llm: Structured, by_rules: Structured) -> None:
-    """Each transaction belongs to the last account that starts before it."""
+    """An account's kind is the rules'. Each transaction belongs to the last account that starts before it."""
     by_llm.document_type, data = by_rules.document_type, by_llm.data
     if "transactions" not in data:
         return
+    for index, account in enumerate(data["accounts"]):
+        place = f"/accounts/{index}/kind"
+        is_known = place in by_rules.citations and len(data["accounts"]) == len(by_rules.data["accounts"])
+        data["accounts"][index] = {"kind": _value(by_rules.data, place) if is_known else None, **account}
+        by_llm.citations |= {place: deepcopy(by_rules.citations[place])} if is_known else {}
     firsts: dict[tuple[str, ...], tuple[int, ...]] = {}
     for place, citation in by_llm.citations.items():
-        holder, first = tuple(place.split("/")[1:3]), tuple(map(int, re.findall(r"\d+", citation.block_ids[0])))
-        if citation.origin == "printed":
+        if citation.origin == "printed" and not place.endswith("/kind"):
+            holder, first = tuple(place.split("/")[1:3]), tuple(map(int, re.findall(r"\d+", citation.block_ids[0])))
             firsts[holder] = min(first, firsts.get(holder, first))
     starts = [first for holder, first in firsts.items() if holder[0] == "accounts"]
     for index, row in enumerate(data["transactions"]):

@@ -12,6 +12,7 @@ from verifield.structure.schema.coverage import unused_rows
 from verifield.structure.schema.evidence import Evidence, entries_of
 from verifield.structure.schema.listing import Listing
 from verifield.structure.schema.paths import Path
+from verifield.structure.schema.places import position
 from verifield.structure.schema.prompt import Reply
 from verifield.structure.schema.source import Json, errors
 from verifield.structure.schema.terms import name_terms, specific
@@ -44,11 +45,12 @@ def draft(reader: Reader, listing: Listing, schema: Json, replies: Sequence[Repl
     claims += _computed(found, claims, reader, evidence)
 
     tree, unused = build(reader.shape, claims), unused_rows(reader, claims)
+    taken = {position(claim.runs[0]) for claim in claims if claim.origin == "printed"}
     overlooked = {
         target.general: copy.run
         for target in tree.absent
         if target.shape.kind != "text" or specific(name_terms(*target.names)) or len(name_terms(*target.names)) > 1
-        if (copy := next(evidence.labelling.candidates(target), None))
+        if (copy := next((c for c in evidence.labelling.candidates(target) if position(c.run) not in taken), None))
     }
     misfits = {pointer(list(error.absolute_path)): str(error.validator) for error in errors(schema, tree.data)}
     for place in tree.missing:

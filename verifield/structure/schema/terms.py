@@ -55,7 +55,7 @@ _MEANINGS = {
     "reference": "reference|ref|referenz|referencia|referentie",
     "minimum": "minimum|min|maximum|max|average|avg|available|limit|last|next|old|original|ytd|not",
     "amount": "amount|value|betrag|umsatz|montant|importe|bedrag",
-    "number": "number|no|nr|num|nº|n°|id|#|nummer|numéro",
+    "number": "number|no|nr|num|nº|n°|id|idnr|#|nummer|numéro",
     "date": "date|dated|datum|fecha|buchungstag|buchungsdatum",
     "name": "name|nom|nombre|naam",
     "document": "invoice|tax invoice|receipt|bill|statement|document|issue|issued|transaction|credit note"
@@ -105,7 +105,8 @@ def agree(wanted: Terms, label: Terms, is_date: bool) -> bool:
         return False
     if "number" in label and "number" not in wanted and not wanted & {"account", "reference", "order"}:
         return False
-    if "number" in wanted and ("name" in label or "document" in wanted - label):
+    is_an_amount = "tax" in label and "number" not in label
+    if "number" in wanted and ("name" in label or "document" in wanted - label or is_an_amount):
         return False
     needed, said = specific(wanted), specific(label)
     if needed <= {"total"}:
