@@ -20,7 +20,8 @@ def add_amounts(builder: Builder, sheet: Sheet, total: Candidate) -> Items:
     _set(builder, ("total",), total.best.printed)
     ascents = sorted(total.ascents, key=lambda each: not each.base.printed.is_sure)
     taxed = [each for each in ascents if any(row.amount.value for row in each.taxes)]
-    adjusted = next((each for each in ascents if each.adjustments), None)
+    taxed.sort(key=lambda each: len(each.adjustments))
+    adjusted = next((each for each in ascents if each.adjustments and (each.taxes or not taxed)), None)
     unrounded = next((each.base for each in ascents if each.is_repeat and each.is_rounded), None)
     net = next((each.base for each in taxed if not each.adjustments), None)
     subtotal = adjusted.base if adjusted else None
@@ -32,11 +33,13 @@ def add_amounts(builder: Builder, sheet: Sheet, total: Candidate) -> Items:
         subtotal = None
     if unrounded and unrounded.role not in TOTALS:
         unrounded = None
-    taxes = taxed[0].taxes if taxed else next(iter(tax_choices(total, sheet.tax_tables)), ())
+    taxes = taxed[0].taxes if taxed else _likeliest_tax(sheet, total, net)
     tax = sum((row.amount.value for row in taxes), Decimal(0))
 
     bases = [each for each in (subtotal, net) if each]
-    skip = sheet.tax_tables.used | {each.printed for each in [*bases, *total.figures]}
+    skip = sheet.tax_tables.used | {
+        each.printed for each in [*bases, *total.figures, *filter(None, [unrounded, total.rounding])]
+    }
     steps = _steps(total, max(bases[:1], key=lambda each: each.line, default=None))
     adjustments = adjusted.adjustments if adjusted else () if bases and ascents else steps
     end = max(each.line for each in total.figures)
@@ -69,6 +72,14 @@ def add_amounts(builder: Builder, sheet: Sheet, total: Candidate) -> Items:
             _set(builder, ("lineItems", index, key), part)
         _set(builder, ("lineItems", index, "amount"), item.amount, item.value)
     return items
+
+
+def _likeliest_tax(sheet: Sheet, total: Candidate, net: Figure | None) -> tuple[TaxRow, ...]:
+    """Where no tax leads from a base to the total: it is included in the prices, or a figure is wrong."""
+    choices = tax_choices(total, sheet.tax_tables)
+    if net:
+        choices.sort(key=lambda rows: abs(total.value - net.value - sum(row.amount.value for row in rows)))
+    return choices[0] if choices else ()
 
 
 def _last(figures: list[Figure], role: Role) -> Figure | None:

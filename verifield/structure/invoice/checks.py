@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from verifield.model.page import Notice
+from verifield.layout.text import Run
 from verifield.structure.checks import check_sums
 from verifield.structure.context import Context
 from verifield.structure.invoice.figures import Figure
@@ -17,7 +17,6 @@ from verifield.structure.invoice.totals import rank
 from verifield.structure.kind import Kind
 from verifield.structure.labels import skeleton
 from verifield.structure.outcome import Structured, Sum
-from verifield.values import find_ibans
 
 _CLAIMS = {
     "quantity_times_price": "Each line's quantity times its price, less its discount, equals its amount",
@@ -42,21 +41,16 @@ def check_against(sheet: Sheet, context: Context, structured: Structured) -> Non
     sums = [each.sum for each in Arithmetic(structured, context.blocks, sheet.conventions).relations()]
     if data.get("total") is not None and "/total" in structured.citations:
         is_confirmed = any(each.holds and each.check in ("payment", "lines_add_up", "net_plus_tax") for each in sums)
-        for figure, repeat in repeats(sheet, context, structured):
+        for figure, repeat in _repeats(sheet, context, structured):
             is_misread = not repeat.holds and is_confirmed and not figure.printed.is_sure
             (structured.sums if is_misread else sums).append(repeat)
         structured.doubts += _doubts_of_total(sheet, Decimal(data["total"]), sums)
     structured.sums += sums
     structured.checks += [check_sums(name, sums, claim) for name, claim in _CLAIMS.items()]
     structured.doubts += _doubts(sheet, structured)
-    for party in ("seller", "buyer"):
-        if not all(iban.is_valid for iban in find_ibans((data.get(party) or {}).get("iban") or "")):
-            box = structured.citations[f"/{party}/iban"].bounding_box
-            detail = f"The check digits of the {party}'s IBAN don't fit."
-            structured.warnings.append(Notice(code="iban_check_digits", detail=detail, bounding_box=box))
 
 
-def repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator[tuple[Figure, Sum]]:
+def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator[tuple[Figure, Sum]]:
     """Each other figure that claims to be the total, and is not accounted for as something else."""
     data, cited = structured.data, structured.citations["/total"]
     total = Decimal(data["total"])
@@ -110,6 +104,13 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield f"{len(dates)} different dates could be the document's own."
     elif dates and dates[0].rank >= 3 and data.get("date") not in (None, dates[0].key):
         yield "Another date is labelled as the document's own."
-    title = max(sheet.heading.titles, key=lambda each: each.rank, default=None)
-    if title and title.value == "not_a_bill":
+    titles = sheet.heading.titles
+    of_bills = {each.run.page_number for each in titles if each.value != "not_a_bill"}
+    if sheet.heading.title and sheet.heading.title.value == "not_a_bill":
         yield "The document's title isn't that of an invoice or a receipt."
+    elif others := {each.run.page_number for each in titles if _stands_alone(each.run)} - of_bills:
+        yield f"Page {min(others)} seems to belong to another kind of document."
+
+
+def _stands_alone(title: Run) -> bool:
+    return len(title.words[0].block.words) <= len(title.words) + 2 and title.words[0].text[:1].isupper()

@@ -14,9 +14,10 @@ from verifield.structure.outcome import Structured
 
 _PAYMENT = ("/payments", "/amountPaid", "/change")
 _GOES_WITH = {"/payments": _PAYMENT, "/amountPaid": _PAYMENT, "/change": _PAYMENT}
-_PRICING = ("quantity", "unitPrice", "discount", "discountPercent", "tax")
+_PRICING = ("quantity", "unitPrice", "discount", "discountPercent", "tax", "taxRate")
 _REQUIRED = ("/total", "/date", "/kind")
-_ROUNDS = 3
+_FACTORS = ("/quantity", "/discount", "/discountPercent", "/taxRate", "/rate")
+_ROUNDS = 4
 
 
 def withhold(sheet: Sheet, context: Context, structured: Structured, items: Items | None) -> None:
@@ -26,6 +27,8 @@ def withhold(sheet: Sheet, context: Context, structured: Structured, items: Item
     is_scanned_receipt = is_receipt and any(page.ocr_engine for page in context.pages)
     is_unclear = is_scanned_receipt and any(map(_has_unreadable_figure, sheet.lines))
     is_repeated = bool(sheet.candidates) and len(sheet.candidates[0].figures) > 1
+    # These are factors, for which no sum can vouch.
+    claims.drop([each for each in structured.citations if each.endswith(_FACTORS) and claims.is_doubtful(each)])
     for _ in range(_ROUNDS):
         relations = list(Arithmetic(structured, context.blocks, sheet.conventions).relations())
         is_confirmed = is_repeated or any(
@@ -35,6 +38,8 @@ def withhold(sheet: Sheet, context: Context, structured: Structured, items: Item
         for relation in (each for each in relations if not each.sum.holds):
             doubtful = [pointer for pointer in relation.pointers if claims.is_doubtful(pointer)]
             found = _weak(relation, doubtful, items, is_scanned_receipt, is_unclear) if is_confirmed else []
+            if _rounding_lacks_its_sign(relation):
+                found = ["/rounding"]
             if found:
                 structured.sums.append(relation.sum)
             weak += found
@@ -54,6 +59,12 @@ def withhold(sheet: Sheet, context: Context, structured: Structured, items: Item
         and (citation.reasons or not sure_blocks.issuperset(citation.block_ids))
     )
     claims.report()
+
+
+def _rounding_lacks_its_sign(relation: Relation) -> bool:
+    """Some tills print none, and it isn't for the arithmetic to supply one."""
+    terms = dict(zip(relation.pointers, relation.sum.terms, strict=True))
+    return "/rounding" in terms and relation.sum.gap == 2 * terms["/rounding"].value > 0
 
 
 def _has_unreadable_figure(line: Line) -> bool:
@@ -102,7 +113,7 @@ class _Claims:
             _, top, *rest = pointer.split("/")
             if rest[1:] == ["amount"]:
                 pointer, rest = f"/{top}", []  # A list that lacks an amount would mislead.
-            if top == "lineItems" and rest[1:] == ["unitPrice"]:
+            if top == "lineItems" and rest[1:] not in ([], ["quantity"], ["description"]):
                 gone.update(f"/lineItems/{rest[0]}/{key}" for key in _PRICING)
             gone.update(_GOES_WITH.get(pointer, (pointer,)))
         citations, data = self._structured.citations, self._structured.data

@@ -77,7 +77,7 @@ def _figures(lines: list[Line], line: Line, in_tax_tables: set[Printed]) -> Iter
         if meaning is None and not any(len(run.text) > 3 and has_words(run.text) for run in before):
             stacked = [figure for amount in amounts if (figure := _stacked(lines, amount))]
             if stacked:
-                yield from (each for each in stacked if each.role in LEVELS or each.printed not in in_tax_tables)
+                yield from (each for each in stacked if each.role is not Role.TAX or each.printed not in in_tax_tables)
                 continue
         if amounts[-1] in in_tax_tables:
             continue
@@ -132,7 +132,13 @@ def _stacked(lines: list[Line], amount: Printed) -> Figure | None:
             over.append(number)
             continue
         meaning = meaning_of(above.text)
-        if not meaning or meaning.strange_words or meaning.words == {"amount"} or column_headings(line):
+        is_step = meaning and meaning.role in (Role.DISCOUNT, Role.CHARGE) and over
+        if (
+            not meaning
+            or (meaning.strange_words and not is_step)
+            or meaning.words == {"amount"}
+            or column_headings(line)
+        ):
             return None
         if sum(each.value for each in over) != amount.value if over else _has_more_below(lines, amount):
             return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from verifield.layout.text import Run
@@ -21,6 +22,7 @@ _NUMBER_RANKS = {
     "document_number": 2,
     "receipt": 2,
 }
+_TITLE_OF_NUMBER = {"invoice_number": "invoice", "credit_number": "credit_note"}
 _DATE_RANKS = {"issued": 4, "date": 3}
 _CODE = re.compile(
     r"(?:\(\d+\) )?[\W_]*(?:(?i:no|nr|n[°º]|n(?=\W)|number|nummer|num[eé]ro|n[uú]m(?:ero)?)(?![^\W\d_])[\W_]*)?"
@@ -46,6 +48,12 @@ class Heading:
     dates: list[Mention[Date]] = field(default_factory=list)
     due_dates: list[Mention[Date]] = field(default_factory=list)
 
+    @property
+    def title(self) -> Mention[str] | None:
+        """The first of the largest."""
+        tallest = max((each.rank for each in self.titles), default=0)
+        return next((each for each in self.titles if each.rank >= 0.8 * tallest), None)
+
 
 def leading(mentions: list[Mention[T]]) -> list[Mention[T]]:
     """One mention of each value that has the best rank. More than one are rivals."""
@@ -66,8 +74,13 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                 is_first = sum(map(has_words, run.text[: label.start].split())) <= 1
                 if label.kind in (*_TITLES, "not_a_bill") and is_first and len(run.words) <= 8:
                     title = run.span(label.start, label.end)
-                    heading.titles.append(Mention(label.kind, title, title.height, label.kind))
-                if label.kind in _NUMBER_RANKS and (code := _number(lines, line, place, label, conventions)):
+                    # An invoice names its order and delivery note too, in print of the same size.
+                    size = title.height * (0.7 if label.kind == "not_a_bill" else 1)
+                    heading.titles.append(Mention(label.kind, title, size, label.kind))
+                elif label.kind in _TITLE_OF_NUMBER:
+                    kind, title = _TITLE_OF_NUMBER[label.kind], run.span(label.start, label.end)
+                    heading.titles.append(Mention(kind, title, 0.9 * title.height, kind))
+                if label.kind in _NUMBER_RANKS and (code := _number(line, place, label, conventions)):
                     rank = _NUMBER_RANKS[label.kind] - (not is_first and label.kind in _TITLES) * 2.5
                     heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text)))
         number = heading.numbers[count] if heading.numbers[count:] else None
@@ -84,36 +97,36 @@ def _labels(text: str) -> list[Found]:
     return HEADINGS.find(text)
 
 
-def _number(lines: list[Line], line: Line, place: int, label: Found, conventions: Conventions) -> Run | None:
+def _number(line: Line, place: int, label: Found, conventions: Conventions) -> Run | None:
     run = line.runs[place]
     following = Run.joining(line.runs[place : place + 4])
     rest = following.text[label.end :]
     is_title = label.kind in _TITLES
-    if is_title and (marker := next((each for each in HEADINGS.find(rest) if each.kind == "number"), None)):
-        # `Gutschrift (selbst ausgestellt) Nr. 12`: only a remark may stand between the title and its number.
-        if not has_words(re.sub(r"\([^)]*\)", "", rest[: marker.start])):
-            return _code(following, label.end + marker.start, line, conventions)
+    if rest.startswith("_") or (is_title and rest[:1] in ("/", "-") and rest[1:2].isalnum()):
+        return None  # The word is part of the number itself.
+    marker = next((each for each in HEADINGS.find(rest) if each.kind == "number"), None)
+    # `Gutschrift (selbst ausgestellt) Nr. 12`: only a remark may stand between the title and its number.
+    if is_title and marker and not has_words(re.sub(r"\([^)]*\)", "", rest[: marker.start])):
+        return _code(following, label.end + marker.start, conventions)
     is_adjacent = bool(run.text[label.end :].strip()) or not is_title
-    if is_adjacent and (code := _code(following, label.end, line, conventions)):
+    if is_adjacent and (code := _code(following, label.end, conventions)):
         return code
     if has_words(run.text[label.end :]):
         return None
     below = line.page.below(run.span(label.start, label.end), 2.0)
     marker = HEADINGS.first(below.text) if below else None
-    if below is None or (is_title and not (marker and marker.kind == "number")):
+    if below is None or (is_title and not (below.text.startswith("#") or (marker and marker.kind == "number"))):
         return None
-    return _code(Run.joining([below, *line.page.right_of(below)[: int(is_title)]]), 0, line, conventions)
+    return _code(Run.joining([below, *line.page.right_of(below)[: int(is_title)]]), 0, conventions)
 
 
-def _code(text: Run, start: int, line: Line, conventions: Conventions) -> Run | None:
+def _code(text: Run, start: int, conventions: Conventions) -> Run | None:
     match = _CODE.match(text.text, start)
     if not match:
         return None
     code = text.span(match.start("code"), match.start("code") + len(match["code"].rstrip(".-/")))
     # It ends with its run, and takes nothing from the next column.
-    count = next(
-        (i for i, (a, b) in enumerate(zip(code.words, code.words[1:]), 1) if b.x - a.right > 1.5 * a.height), 0
-    )
+    count = next((i for i, (a, b) in enumerate(pairwise(code.words), 1) if b.x - a.right > 1.5 * a.height), 0)
     code = Run(code.words[:count]) if count else code
     amount = parse_amount(code.text, conventions)
     date = parse_date(code.text, conventions)
@@ -130,10 +143,13 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
         for date in dates:
             printed = run.span(date.start, date.end)
             before = run.text[floor : date.start]
-            if not has_words(before) and not floor:
+            words_before = sum(map(has_words, before.split()))
+            if not words_before and not floor:
                 left = [each for each in line.runs[:place] if any(map(str.isalnum, each.text))]
                 before = left[-1].text if left else ""
-            kind, rank = _date_kind(before, printed, line)
+            is_apart = not words_before or before.rstrip().endswith((",", ", den", ", le"))
+            unlabelled = ("other", 0.0) if words_before > 3 or line.amounts else ("date", 1.5 if is_apart else 1.0)
+            kind, rank = _labelled_date(before, printed, line) or unlabelled
             if (
                 number
                 and number.rank >= 2
@@ -146,7 +162,7 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
             floor = date.end
 
 
-def _date_kind(before: str, printed: Run, line: Line) -> tuple[str, float]:
+def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] | None:
     """By the label that ends just before the date, or else stands over it."""
     above = line.page.above(printed, 1.5)
     for text in (before, above.text if above and not any(map(str.isdigit, above.text)) else ""):
@@ -158,5 +174,4 @@ def _date_kind(before: str, printed: Run, line: Line) -> tuple[str, float]:
             words = text[: label.start].split()
             is_qualified = label.kind == "date" and bool(words) and words[-1].rstrip("-").isalpha()
             return label.kind, _DATE_RANKS.get(label.kind, 3) - is_qualified
-    is_prose = sum(map(has_words, before.split())) > 3
-    return ("other", 0) if is_prose else ("date", 1 if has_words(before) and not before.rstrip().endswith(",") else 1.5)
+    return None

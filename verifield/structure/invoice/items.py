@@ -8,7 +8,7 @@ from itertools import accumulate, permutations, product
 from verifield.layout.text import Run
 from verifield.structure.invoice.figures import Figure
 from verifield.structure.invoice.lines import Line, Printed, column_headings, has_words
-from verifield.structure.invoice.roles import LEVELS, Role
+from verifield.structure.invoice.roles import LEVELS, Role, meaning_of
 from verifield.structure.invoice.taxes import CENT, tax_on
 
 Headings = dict[str, list[Run]]
@@ -44,7 +44,7 @@ def line_values(parts: dict[str, Decimal]) -> Iterator[Decimal]:
         net = (abs(quantity * parts["unitPrice"]) - discount) * (
             1 - abs(parts.get("discountPercent", Decimal(0))) / 100
         )
-        yield net + abs(parts.get("tax", 0))
+        yield net + abs(parts.get("tax", Decimal(0)))
         if "taxRate" in parts:
             yield net + tax_on(net, parts["taxRate"])
             yield net - tax_on(net, parts["taxRate"], included=True)
@@ -56,15 +56,16 @@ def find_items(lines: list[Line], figures: list[Figure], skip: set[Printed], end
     labelled = {figure.printed: figure for figure in figures}
     rows = [[a for a in line.amounts if a.ends_run] for line in lines[start:end]]
     rows = [row for row in rows if row and row[-1] not in skip and not _is_sum(labelled.get(row[-1]), lines)]
-    columns = [[row[-1] for row in rows]]
-    for anchor in rows[0][::-1] if rows and headings else []:
-        columns.append([a for row in rows for a in row if a.run.overlap_x(anchor.run) > 0])
+    rows = [row for row in rows if row[-1].value or not _is_idle(labelled.get(row[-1]))]
+    anchors = [max((row[-1] for row in rows), key=lambda each: each.run.right), *rows[0][::-1]] if rows else []
+    columns = [[a for row in rows for a in row if a.run.overlap_x(anchor.run) > 0] for anchor in anchors]
+    columns.insert(bool(headings), [row[-1] for row in rows])
     for column, is_signed in product(columns, (True, False)):
         items = [Item(a, a.value if is_signed else _as_discount(a, labelled.get(a))) for a in column]
         if chosen := _adding_up(items, targets, from_first=bool(headings)):
             return Items(_detailed(chosen, lines, headings, start), True, bool(headings))
     first_sum = min((each.line for each in skip if rows and each.line > rows[0][0].line), default=end)
-    items = [Item(a, a.value) for a in columns[min(1, len(columns) - 1)] if a.line < first_sum]
+    items = [Item(a, a.value) for a in columns[0] if a.line < first_sum]
     return Items(_detailed(items, lines, headings, start), False, bool(headings))
 
 
@@ -73,6 +74,11 @@ def _is_sum(figure: Figure | None, lines: list[Line]) -> bool:
         return False
     others = [each for each in lines[figure.line].numbers if not each.is_percent]
     return figure.is_plain or (figure.role in (Role.SUBTOTAL, Role.CARRIED) and len(others) == 1)
+
+
+def _is_idle(figure: Figure | None) -> bool:
+    """A till's `Discount 0.00`."""
+    return figure is not None and (figure.role is not None or figure.label is None)
 
 
 def _as_discount(amount: Printed, figure: Figure | None) -> Decimal:
@@ -94,31 +100,42 @@ def _adding_up(items: list[Item], targets: set[Decimal], *, from_first: bool) ->
 
 def _detailed(items: list[Item], lines: list[Line], headings: Headings, start: int) -> list[Item]:
     taken = {item.amount.line for item in items}
-    side = 0
+
+    def beside(item: Item, side: int) -> Line | None:
+        index = item.amount.line + side
+        return lines[index] if start <= index < len(lines) and index not in taken else None
+
     for item in items:
-        index = item.amount.line
-        near = [i for i in (index - 1, index + 1) if start <= i < len(lines) and i not in taken]
-        item.description = _description(lines[index], headings)
-        # A description on a line of its own is on the same side of its figures throughout.
-        for other in near if item.description is None else []:
-            if side in (0, other - index) and (description := _description(lines[other], headings)):
-                item.description, side = description, other - index
-                break
-        own = [each for each in lines[index].numbers if each is not item.amount][-_MOST_NUMBERS:]
+        line, above, below = lines[item.amount.line], beside(item, -1), beside(item, 1)
+        item.description = _description(line, headings)
+        own = [each for each in line.numbers if each is not item.amount][-_MOST_NUMBERS:]
         item.parts = _pricing(own, item, headings)
         if not item.parts and not any(each.is_money for each in own):
-            for other in near:
-                parts = _pricing(lines[other].numbers[-_MOST_NUMBERS:], item, headings)
-                is_own = item.description and other == index - 1 and item.description.row == lines[other].runs[0].row
-                if parts and (is_own or (other > index and not _description(lines[other], {}))):
-                    item.parts = parts
+            if above and not item.description and (parts := _pricing(above.numbers[-_MOST_NUMBERS:], item, headings)):
+                item.parts, item.description = parts, _description(above, headings)
+            elif below and not _description(below, {}):
+                item.parts = _pricing(below.numbers[-_MOST_NUMBERS:], item, headings)
         if not item.parts and headings:
             item.parts = _by_headings(own, headings)
+    # A description on a line of its own is on the same side of its figures throughout.
+    nameless = [item for item in items if not item.description]
+    sides = [[_own_line_description(beside(item, side), headings) for item in nameless] for side in (-1, 1)]
+    if len(complete := [side for side in sides if all(side)]) == 1:
+        for item, description in zip(nameless, complete[0], strict=True):
+            item.description = description
     return items
 
 
+def _own_line_description(line: Line | None, headings: Headings) -> Run | None:
+    if line is None or (line.amounts and len(line.runs) > 1) or ":" in line.text:
+        return None
+    meaning = meaning_of(line.runs[0].text)
+    return None if meaning and not meaning.strange_words else _description(line, headings)
+
+
 def _description(line: Line, headings: Headings) -> Run | None:
-    figures = {id(word.page_box) for each in line.amounts for word in each.run.words}
+    columns = [each for each in line.amounts if len(line.runs) > 1 or len(line.amounts) > 1 or headings == {}]
+    figures = {id(word.page_box) for each in columns for word in each.run.words}
     runs = [Run(words) for run in line.runs if (words := [w for w in run.words if id(w.page_box) not in figures])]
     worded = [run for run in runs if has_words(run.text) and sum(map(str.isalpha, run.text)) > (3 if figures else 2)]
     worded = [run for run in worded if not run.text.startswith("(") and not _heading(run, headings, "quantity")]

@@ -65,7 +65,8 @@ class Line:
         parts = ([word for word in run.words if start < word.center[0] < end] for run in self.runs)
         runs = [Run(words) for words in parts if words]
         if right and (glued := self._glued_before(right)):
-            runs = [run for run in (Run([w for w in r.words if w.right <= glued.x]) for r in runs if r.x < glued.x)]
+            parts = ([word for word in run.words if word.x < glued.x] for run in runs)
+            runs = [Run(words) for words in parts if words]
             runs.append(glued)
         return runs
 

@@ -33,7 +33,8 @@ def add_parties(builder: Builder, lines: list[Line]) -> None:
         (run, form) for run in top if (form := LEGAL_FORM.search(run.text)) and has_words(run.text[: form.start()])
     ]
     if not builder.data["seller"] and len({run.text[: form.end()] for run, form in named}) == 1:
-        name = named[0][0].span(0, named[0][1].end())
+        run, form = named[0]
+        name = run.span(len(run.text) - len(run.text.lstrip(".,*-' ")), form.end())
         builder.set(("seller", "name"), name.text, name)
 
     found: dict[tuple[str, str], dict[str, Run]] = {}
@@ -56,9 +57,13 @@ def _block(line: Line, label: Run, end: int) -> Iterator[Run]:
             return
         if PARTIES.whole(below.text) in ("seller", "buyer", "third_party"):
             return
-        beside = line.page.right_of(below)
-        count = 1 if below.text.endswith(":") else 2 if beside and beside[0].text == ":" else 0
-        yield Run.joining([below, *beside[:count]])
+        parts = [below]
+        for beside in line.page.right_of(below):
+            is_close = beside.x - parts[-1].right < 2 * below.height
+            if not (is_close or beside.text == ":" or parts[-1].text.endswith(":")):
+                break
+            parts.append(beside)
+        yield Run.joining(parts)
         run = below
 
 

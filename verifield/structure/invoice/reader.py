@@ -17,7 +17,7 @@ from verifield.structure.outcome import Structured
 from verifield.values import currency_code
 
 _PAGES_AT_EACH_END = 3
-_WIDEST_ROLL = 42
+_WIDEST_ROLL = 36
 """In heights of a line. An A4 sheet has more."""
 
 
@@ -28,12 +28,12 @@ def recognize(context: Context) -> dict[str, float]:
     if not sheet.candidates:
         return {"invoice": 0.0, "receipt": 0.0}
     total, titles = sheet.candidates[0], sheet.heading.titles
-    title = max(titles, key=lambda each: each.rank, default=None)
+    title = sheet.heading.title
     is_till = _is_from_a_till(sheet)
     is_named = any(each.value != "not_a_bill" for each in titles) or bool(sheet.heading.numbers)
     adds_up = bool(total.settlement.holds and total.settlement.payments) or any(a.taxes for a in total.ascents)
     score = 0.15 + 0.15 * (rank(total.best) > 1) + 0.35 * is_named + 0.25 * adds_up + 0.25 * is_till
-    if title and title.value == "not_a_bill" and not is_till:
+    if title and title.value == "not_a_bill":
         score = min(score, 0.2)
     score = min(score, 1.0)
     is_receipt = is_till or bool(title and title.value == "receipt")
@@ -46,10 +46,10 @@ def _is_from_a_till(sheet: Sheet) -> bool:
     width = max(run.right for run in runs) - min(run.x for run in runs)
     is_roll = width < _WIDEST_ROLL * lines[0].page.line_height
     words = {found.phrase for run in runs if len(run.words) <= 8 for found in TILL.find(run.text)}
-    is_very_narrow = width < _WIDEST_ROLL * lines[0].page.line_height * 0.6
-    return (
-        is_very_narrow or (is_roll and bool(words)) or (len(words) > 1 and bool(sheet.candidates[0].settlement.change))
-    )
+    settlement = sheet.candidates[0].settlement
+    if not is_roll:
+        return len(words) > 1 and bool(settlement.change)
+    return bool(words or settlement.payments) or lines[0].page.page.height > 1.6 * lines[0].page.page.width
 
 
 def read(context: Context, document_type: str) -> Structured:
@@ -73,7 +73,7 @@ def read(context: Context, document_type: str) -> Structured:
 
 def _add_heading(builder: Builder, sheet: Sheet, kind: str) -> None:
     heading = sheet.heading
-    title = max(heading.titles, key=lambda each: each.rank, default=None)
+    title = heading.title
     if title and title.value == "credit_note":
         builder.set(("kind",), "credit_note", title.run, origin="inferred")
     else:

@@ -99,6 +99,9 @@ def _row(line: Line, amounts: list[Printed], is_headed: bool) -> TaxRow | None:
     for base, tax in pairs:
         if tax.value and (gross := _gross(amounts, base, tax)) and (gross is amounts[-1] or len(amounts) == 3):
             return TaxRow(tax, percents[0] if percents else None, base, gross)
+    if is_headed and percents and len(amounts) == 3:
+        tax, base, gross = sorted(amounts, key=lambda each: abs(each.value))
+        return TaxRow(tax, percents[0], base, gross)
     if (is_headed or percents) and len(amounts) <= 3 and abs(amounts[-1].value) <= abs(amounts[-2].value):
         return TaxRow(amounts[-1], percents[0] if percents else None, amounts[-2])
     return None

@@ -130,10 +130,13 @@ def _candidate(figures: list[Figure], places: list[int], tables: TaxTables) -> C
     return max(options, key=lambda each: (any(not a.is_repeat for a in each.ascents), each.settlement.holds))
 
 
-def tax_choices(candidate: Candidate, tables: TaxTables) -> list[tuple[TaxRow, ...]]:
-    """What the whole tax may be: one figure, the table's rows, or several figures together."""
-    singles = [TaxRow(each.printed, each.rate) for each in candidate.nearby if each.role is Role.TAX]
-    earlier = singles[: sum(each.role is Role.TAX for each in candidate.before)]
+def tax_choices(candidate: Candidate, tables: TaxTables, start: int = 0) -> list[tuple[TaxRow, ...]]:
+    """What the whole tax may be: one figure, the table's rows, or several figures together, from `start` on."""
+    earlier, later = (
+        [TaxRow(each.printed, each.rate) for each in figures if each.role is Role.TAX]
+        for figures in (candidate.before[start:], candidate.after)
+    )
+    singles = earlier + later
     choices: list[Sequence[TaxRow]] = [[each] for each in singles]
     choices += [tables.rows, earlier, [each for each in earlier if each.rate], singles, [*tables.rows, *earlier]]
     return [tuple(choice) for choice in [*choices, [tables.foot] if tables.foot else []] if choice]
@@ -141,20 +144,24 @@ def tax_choices(candidate: Candidate, tables: TaxTables) -> list[tuple[TaxRow, .
 
 def _ascents(candidate: Candidate, tables: TaxTables) -> Iterator[Ascent]:
     total = candidate.value
-    taxes: dict[Decimal, tuple[TaxRow, ...]] = {Decimal(0): ()}
-    for choice in tax_choices(candidate, tables):
-        taxes.setdefault(sum((row.amount.value for row in choice), Decimal(0)), choice)
     # An unsigned rounding may have lost its minus, or never have had one.
     rounding = candidate.rounding.value if candidate.rounding else Decimal(0)
     roundings = dict.fromkeys([Decimal(0), rounding, -abs(rounding)])
-    nearby = candidate.nearby
-    for place, base in enumerate(nearby):
+    for place, base in enumerate(candidate.nearby):
         is_after = place >= len(candidate.before)
         if base.role not in LEVELS or not base.value or (is_after and base.role not in (Role.NET, Role.SUBTOTAL)):
             continue
+        taxes: dict[Decimal, tuple[TaxRow, ...]] = {Decimal(0): ()}
+        for choice in tax_choices(candidate, tables, max(place - 2, 0) if base.role is Role.NET else place):
+            taxes.setdefault(sum((row.amount.value for row in choice), Decimal(0)), choice)
+        between = candidate.before[place + 1 :]
+        labelled = [each for each in between if each.role]
+        # Before another subtotal, figures with unknown labels are the items of the next section.
+        has_sections = any(each.role in LEVELS and each.value not in (total, base.value) for each in between)
         fits = (
             Ascent(base, chosen, taxes[rest], bool(rounded))
-            for chosen in adjustment_choices(candidate.before[place + 1 :])
+            for steps in ([labelled] if has_sections else [labelled, between])
+            for chosen in adjustment_choices(steps)
             for rounded in roundings
             if (rest := total - rounded - base.value - sum(step(each, total) for each in chosen)) in taxes
         )

@@ -338,7 +338,7 @@ TILL = Labels(
     {
         "till": {
             "en": "cashier|cash|change|till|register|counter|server|waiter|table|operator|tendered|come again"
-            "|for shopping|terminal|pos",
+            "|for shopping|terminal",
             "de": "kasse|kassierer|bediener|rückgeld|gegeben|bar|tisch|einkauf",
             "fr": "caisse|caissier|espèces|rendu|votre visite",
             "es": "caja|cajero|efectivo|cambio|mesa|su visita|su compra",
