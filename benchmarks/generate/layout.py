@@ -61,8 +61,15 @@ class Layout:
     header: Literal["rule", "shaded", "reversed"] = "rule"
     rules: Literal["none", "rows", "grid"] = "none"
     zebra: bool = False
-    summary: Literal["list", "across", "rows"] = "list"
-    """Balances and totals as label-value lines, as labels above values, or as the table's first and last rows."""
+    summary: Literal["list", "across", "rows", "signed"] = "list"
+    """Balances and totals as label-value lines, as labels above values, as the table's first and last rows, or as
+    lines on the right with the dates of the balances and the signs of the totals."""
+    letterhead: Literal["fields", "stacked", "sentence"] = "fields"
+    """The account's details as `label: value`, as labels above values, or in one line under the address."""
+    sections: tuple[str, str] | None = None
+    """The headings of credits and of debits, where they are listed apart, each with its total."""
+    daily_balances: str = ""
+    """The heading of a table of each day's last balance."""
 
     day_end_balances: bool = False
     merged_dates: bool = False

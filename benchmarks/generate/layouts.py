@@ -1,10 +1,11 @@
 """The catalogue of layouts. A new one is one more `Layout`, here or in the caller's own code."""
 
 from dataclasses import replace
+from typing import Any
 
 from benchmarks.generate.layout import Column as C
 from benchmarks.generate.layout import Layout
-from benchmarks.generate.locales import CH, DE, ES, FR, GB, IN, NL, US
+from benchmarks.generate.locales import CH, DE, ES, FR, GB, IN, NL, US, Locale
 from benchmarks.generate.sheet import LETTER, Family
 
 NAVY, GREEN, WINE, TEAL = (0.07, 0.2, 0.4), (0.05, 0.35, 0.2), (0.45, 0.08, 0.16), (0.0, 0.35, 0.4)
@@ -88,6 +89,65 @@ LAYOUTS = {
          C("side", "Af/Bij", 8)),
         "dd-MM-y", sides=("Af", "Bij"), symbol="€ {}", accent=NAVY, rules="rows", summary="across", detail_lines=2,
         split_rows=True, identical_rows=3),
+}
+
+
+def _worded(locale: Locale, **words: Any) -> Locale:
+    return replace(locale, words=replace(locale.words, **words))
+
+
+# These were made after the statement reader, to measure it on layouts that it wasn't written for.
+HELD_OUT = {
+    "us-sections": Layout(
+        "Mock Federal Bank", _worded(US, opening="Beginning Balance", closing="Ending Balance", span="{} through {}",
+                                     credits="Deposits and Additions", debits="Withdrawals and Fees"),
+        (C("date", "DATE", 9), C("description", "DESCRIPTION", 73), C("amount", "AMOUNT", 18)),
+        "MM/dd", signs=("{}", "{}"), symbol="${}", paper=LETTER, letterhead="sentence", detail_lines=1, year_end=True,
+        sections=("DEPOSITS AND ADDITIONS", "ELECTRONIC WITHDRAWALS"), daily_balances="DAILY ENDING BALANCE"),
+    "us-amount-first": Layout(
+        "Demo Community Bank", _worded(US, opening="Balance Last Statement", closing="Balance This Statement",
+                                       account="Primary Account No.", period="For the period"),
+        (C("date", "Date posted", 13), C("amount", "Amount", 15), C("description", "Transaction description", 52),
+         C("reference", "Reference number", 20)),
+        "MM-dd", signs=("{}", "{}"), paper=LETTER, family="serif", size=10, summary="across", letterhead="stacked",
+        sections=("Credits", "Checks and other deductions")),
+    "us-store-card": Layout(
+        "Specimen Store Card", _worded(US, opening="Previous Balance", closing="New Balance", card="Account ending",
+                                       credits="Payments & Credits", debits="Purchases", period="Billing cycle"),
+        (C("reference", "Reference #", 17), C("date", "Sale date", 12), C("value_date", "Post date", 12),
+         C("description", "Merchant", 43), C("amount", "Amount", 16)),
+        "MM/dd/yy", card=True, signs=("({})", "{}"), symbol="${}", paper=LETTER, size=8, letterhead="stacked",
+        sections=("Payments and Other Credits", "Purchases and Other Charges"), rules="rows"),
+    "gb-app": Layout(
+        "Placeholder Money", _worded(GB, opening="Start balance", closing="End balance", credits="Money in",
+                                     debits="Money out", span="{} - {}", page="{}/{}"),
+        (C("date", "Date", 16), C("description", "Details", 42), C("credit", "In (£)", 14), C("debit", "Out (£)", 14),
+         C("balance", "Balance (£)", 14)),
+        "EEE d MMM", symbol="£{}", summary="signed", letterhead="sentence", newest_first=True, merged_dates=True,
+        leading=2.3, detail_lines=1, overdrawn=True),
+    "in-passbook": Layout(
+        "Specimen Co-operative Bank", _worded(IN, account="A/c No.", opening="B/F", closing="Closing Bal"),
+        (C("date", "Date", 12), C("reference", "Chq./Ref.No.", 13), C("description", "Particulars", 33),
+         C("side", "Type", 6), C("amount", "Amount (Rs.)", 17), C("balance", "Balance (Rs.)", 19)),
+        "dd-MMM-y", balance_signs=("{}Dr", "{}Cr"), scale=40, size=7.5, summary="rows", letterhead="stacked",
+        rules="grid", detail_lines=2, repeat_header=False),
+    "de-soll-haben": Layout(
+        "Beispiel Direktbank", _worded(DE, opening="Kontostand am", closing="Kontostand am", account="IBAN",
+                                       credits="Zahlungseingänge", debits="Zahlungsausgänge", page="Blatt {} / {}"),
+        (C("value_date", "Wertstellung", 14), C("date", "Buchungstag", 14), C("description", "Erläuterung", 42),
+         C("debit", "Soll", 15), C("credit", "Haben", 15)),
+        "dd.MM.yy", summary="signed", letterhead="sentence", detail_lines=2, carried_forward=True, size=8.5),
+    "fr-releve": Layout(
+        "Caisse Modèle", _worded(FR, opening="Solde précédent", closing="Solde en fin de période", account="Compte n°"),
+        (C("date", "Date", 12), C("description", "Nature de l'opération", 43), C("debit", "Retraits", 15),
+         C("credit", "Dépôts", 15), C("balance", "Solde", 15)),
+        "d MMM", symbol="{} €", scale=3, summary="across", letterhead="stacked", day_end_balances=True, year_end=True,
+        header="reversed", zebra=True, size=8.5),
+    "es-libreta": Layout(
+        "Caja Muestra", _worded(ES, opening="Saldo anterior", closing="Saldo actual"),
+        (C("date", "F. Oper.", 10), C("description", "Concepto", 54), C("amount", "Importe", 18),
+         C("balance", "Saldo", 18)),
+        "dd/MM", signs=("{}", "{}"), family="mono", size=8, leading=1.4, summary="signed", letterhead="stacked"),
 }
 # fmt: on
 

@@ -34,6 +34,8 @@ def table_rows(layout: Layout, account: Account) -> list[Row]:
             truth["balance"] = str(payment.balance)
         rows.append(Row(_lines(layout, payment, dated, with_balance), balance=payment.balance, truth=truth))
         last_day = payment.day
+    if layout.sections:
+        rows = _in_sections(layout, layout.sections, account, rows)
     if layout.summary == "rows":
         ends = [
             balance_row(layout, words.opening, account.opening),
@@ -42,6 +44,15 @@ def table_rows(layout: Layout, account: Account) -> list[Row]:
         first, last = ends[::order]
         rows = [first, *rows, last]
     return rows + (_by_type(layout, account) if layout.listed_twice else [])
+
+
+def _in_sections(layout: Layout, headings: tuple[str, str], account: Account, rows: list[Row]) -> list[Row]:
+    listed = []
+    for heading, total in zip(headings, (account.credits, account.debits), strict=True):
+        listed.append(Row([{"date": heading}], "heading"))
+        listed += [row for row in rows if Decimal(row.truth["amount"]) * total > 0]
+        listed.append(Row([{"description": f"Total {heading.lower()}", **_amount(layout, total)}], "total"))
+    return listed
 
 
 def balance_row(layout: Layout, label: str, balance: Decimal) -> Row:

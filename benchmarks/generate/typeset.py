@@ -53,11 +53,27 @@ class _Typesetter:
         self.balance = row.balance
 
     def finish(self) -> list[Sheet]:
+        if self.layout.daily_balances:
+            self._daily_balances()
         small = replace(self.label, size=7.5)
         for number, sheet in enumerate(self.sheets, 1):
             sheet.write(self.words.notice, _MARGIN, sheet.height - 36, small)
             sheet.write(self.words.page.format(number, len(self.sheets)), self.right, sheet.height - 36, small, "right")
         return self.sheets
+
+    def _daily_balances(self) -> None:
+        days = list({payment.day: payment.balance for payment in self.account.payments}.items())
+        height = -(-len(days) // 3)
+        if self._room() < height + 6:
+            self._start_page(with_header=False)
+        self.sheet.write(self.layout.daily_balances, _MARGIN, self.y + 2 * self.step, self.bold)
+        for panel in range(3):
+            own = days[panel * height : (panel + 1) * height]
+            cells = [(self.layout.day(day), self.layout.money(value, self.layout.balance_signs)) for day, value in own]
+            for index, (day, balance) in enumerate([("Date", "Amount"), *cells]):
+                x, y = _MARGIN + panel * 175, self.y + (3.5 + index) * self.step
+                self.sheet.write(day, x, y, self.pen)
+                self.sheet.write(balance, x + 130, y, self.pen, "right")
 
     def _height(self, lines: int) -> float:
         return self.layout.leading * self.layout.size + (lines - 1) * self.step
@@ -75,7 +91,7 @@ class _Typesetter:
         if carried is not None:
             self._draw(balance_row(self.layout, self.words.brought, carried))
 
-    def _start_page(self) -> None:
+    def _start_page(self, with_header: bool = True) -> None:
         layout, first = self.layout, not self.sheets
         self.sheet = Sheet(*layout.paper)
         self.sheets.append(self.sheet)
@@ -92,7 +108,7 @@ class _Typesetter:
         if first and layout.stamp:
             stamp = Pen("sans", 24, True, _STAMP)
             self.sheet.runs.append(Run(layout.stamp, self.sheet.width * 0.52, self.y + 22, stamp, degrees=12))
-        if first or layout.repeat_header:
+        if with_header and (not layout.sections if first else layout.repeat_header):
             self._header()
 
     def _letterhead(self, account_label: str) -> float:
@@ -111,6 +127,17 @@ class _Typesetter:
         pitch = 1.5 * layout.size
         for index, line in enumerate(address):
             sheet.write(line, _MARGIN, 108 + index * pitch, self.pen if index else self.bold)
+        below = 114 + len(address) * pitch
+        if layout.letterhead == "sentence":
+            sheet.write(
+                f"{account_label} {self.account.number} · {period} · {locale.currency}", _MARGIN, below, self.pen
+            )
+            return below + 1.5 * pitch
+        if layout.letterhead == "stacked":
+            for index, (label, value) in enumerate(fields):
+                sheet.write(label.upper(), _MARGIN + 200 * index, below, replace(self.label, size=7))
+                sheet.write(value, _MARGIN + 200 * index, below + pitch, self.pen)
+            return below + 2.5 * pitch
         values = self.right - max(self.pen.width(value) for _, value in fields)
         labels = values - 16 - max(self.pen.width(label) for label, _ in fields)
         for index, (label, value) in enumerate(fields):
@@ -128,6 +155,14 @@ class _Typesetter:
         ]
         if layout.summary == "rows":
             return top
+        if layout.summary == "signed":
+            ends = [layout.day(day, layout.locale.full_date) for day in (account.start, account.end)]
+            marks = [(f" {ends[0]}", ""), ("", "+ "), ("", "- "), (f" {ends[1]}", "")]
+            for index, ((label, value), (day, sign)) in enumerate(zip(figures, marks, strict=True)):
+                y = top + (index * 1.6 + 1) * layout.size
+                self.sheet.write(label + day, self.right - 260, y, self.pen)
+                self.sheet.write(sign + value, self.right, y, self.pen, "right")
+            return top + 8.5 * layout.size
         if layout.summary == "across":
             width = self.right - _MARGIN
             self.sheet.fill(_MARGIN, top, width, 46, _tint(layout.accent, 0.07))

@@ -9,6 +9,7 @@ from verifield.model.question import Consultation
 from verifield.settings import Settings
 from verifield.structure.context import Context
 from verifield.structure.general import check_pages, iban_warnings
+from verifield.structure.invoice import reader as invoices
 from verifield.structure.outcome import Structured
 from verifield.structure.schema.arrange import arrange, rearrange
 from verifield.structure.statement import reader as statements
@@ -39,7 +40,9 @@ def _by_type(context: Context, options: Options, settings: Settings, consultatio
     document_type = _recognize(context, found) if options.type == "auto" else options.type
     if document_type is None:
         return Structured()
-    structured = statements.read(context, found) if document_type == STATEMENT else Structured()
+    structured = (
+        statements.read(context, found) if document_type == STATEMENT else invoices.read(context, document_type)
+    )
     if _is_bundle(context, found, document_type):
         structured.doubts.append("The file bundles different documents. Split it, and submit each by itself.")
     elif settings.llm_enabled and (structured.doubts or any(c.outcome == "failed" for c in structured.checks)):
@@ -48,10 +51,28 @@ def _by_type(context: Context, options: Options, settings: Settings, consultatio
 
 
 def _recognize(context: Context, found: Survey) -> str | None:
-    scores = {STATEMENT: found.score}
+    scores = {STATEMENT: found.score} | ({} if found.score >= _CERTAIN else invoices.recognize(context))
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= _RECOGNISED else None
 
 
 def _is_bundle(context: Context, found: Survey, document_type: str) -> bool:
-    return False
+    """Whether a page of an invoice stands among a statement's, or a statement's among an invoice's."""
+    if len(context.pages) < 2:
+        return False
+    rows = {posting.entry.lines[0].page_number for ledger in found.ledgers for posting in ledger.postings}
+    if document_type != STATEMENT:
+        parts = (_alone(context, index) for index, page in enumerate(context.pages) if page.page_number in rows)
+        return found.score >= _RECOGNISED and any(
+            survey(part).score > max(_RECOGNISED, *invoices.recognize(part).values()) for part in parts
+        )
+    proven = (ledger for ledger in found.ledgers if ledger.signs.is_proven)
+    own = {posting.entry.lines[0].page_number for ledger in proven for posting in ledger.postings}
+    priced = {line.page_number for line in found.lines if line.amounts} - own
+    parts = (_alone(context, index) for index, page in enumerate(context.pages) if page.page_number in priced)
+    return any((score := max(invoices.recognize(p).values())) >= _RECOGNISED and score > survey(p).score for p in parts)
+
+
+def _alone(context: Context, index: int) -> Context:
+    layout = Layout([context.layout.pages[index]], [], [])
+    return replace(context, pages=[context.pages[index]], layout=layout)

@@ -13,7 +13,8 @@ from verifield.structure.context import Context
 from verifield.values import find_ibans
 
 _NAMED = re.compile(
-    r"\b(?:page|sheet|seite|blatt|p[aá]gina|p[aá]g|hoja|blad)\.?(?: ?n[or°º]\.?)?[ :]*(\d{1,4}) ?(?:of|von|sur|de|van|di|/)"
+    r"\b(?:page|sheet|seite|blatt|p[aá]gina|p[aá]g|hoja|blad)\.?(?: ?n[or°º]\.?)?[ :]*"
+    r"(\d{1,4}) ?(?:of|von|sur|de|van|di|/)"
     r" ?(\d{1,4})(?![\d/.,]\d)",
     re.IGNORECASE,
 )

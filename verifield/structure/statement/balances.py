@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from verifield.structure.outcome import Sum, Term
 
@@ -23,7 +24,7 @@ def negated(term: Term) -> Term:
 def orders(moves: Sequence[Move]) -> Iterator[list[Move]]:
     """The ways in which printed rows may run in time, likeliest first."""
     dates = [move.date for move in moves if move.date]
-    trend = sum((a < b) - (a > b) for a, b in zip(dates, dates[1:], strict=False))
+    trend = sum((a < b) - (a > b) for a, b in pairwise(dates))
     forward, backward = list(moves), list(moves)[::-1]
     yield from (forward, backward) if trend >= 0 else (backward, forward)
     if trend < 0 and len(dates) == len(moves):

@@ -30,7 +30,7 @@ _REQUIRED = {
     "openingBalance": "opening balance",
     "closingBalance": "closing balance",
 }
-_SETTLED_BY_SUMS = frozenset({"ambiguous", "contradicts", "loose_sign", "glued", "stray_mark"})
+_SETTLED_BY_SUMS = frozenset({"ambiguous", "contradicts", "loose_sign", "stray_mark"})
 """Doubts about how to read what is printed. Doubts about what is printed stay."""
 
 
@@ -64,15 +64,22 @@ def check_against(context: Context, structured: Structured, found: Survey) -> No
             money[pointer] = own
         return money.get(pointer)
 
-    ends = ("openingBalance", "closingBalance")
     terms = [
-        _Terms(*(printed(f"/accounts/{n}/{end}", each.get(end)) for end in ends)) for n, each in enumerate(accounts)
+        _Terms(
+            printed(f"/accounts/{number}/openingBalance", account.get("openingBalance")),
+            printed(f"/accounts/{number}/closingBalance", account.get("closingBalance")),
+        )
+        for number, account in enumerate(accounts)
     ]
+    section_of = {line.index: entry.section for entry in found.tables.entries for line in entry.lines}
+    sections: list[object] = []
     line_of = {word.block.id: line.index for line in found.lines for word in line.row.words}
     for index, row in enumerate(rows):
         amount, balance = (printed(f"/transactions/{index}/{key}", row.get(key)) for key in ("amount", "balance"))
         number = row.get("account") or 0
-        if 0 <= number < len(terms) and (anchor := amount or balance):
+        anchor = amount or balance
+        sections.append(section_of.get(line_of.get(anchor.block_id, 0)) if anchor else None)
+        if 0 <= number < len(terms) and anchor:
             terms[number].moves.append(Move(amount, balance, row.get("postingDate") or row.get("date") or ""))
             terms[number].places.append(line_of.get(anchor.block_id, 0))
         else:
@@ -82,11 +89,11 @@ def check_against(context: Context, structured: Structured, found: Survey) -> No
     for own, ledger in zip(terms, ledgers, strict=True):
         sums = list(_sums(own, ledger))
         structured.sums += sums
-        if own.moves and not any(each.holds and _covers(each, own) for each in sums) and not _sides_cover(sums, own):
-            structured.doubts.append("No sum that holds covers all of an account's transactions.")
+        if own.moves and not (own.opening and own.closing) and not _totals_cover(sums, own):
+            structured.doubts.append("No sum covers all of an account's transactions.")
     structured.checks += [check_sums(name, structured.sums, claim) for name, claim in _CLAIMS.items()]
-    structured.checks += [check_dates(context, structured), check_references(structured)]
-    unused = list(_unused(found, {word_id for own in terms for term_ in own.amounts for word_id in [term_.block_id]}))
+    structured.checks += [check_dates(context, structured, sections), check_references(structured)]
+    unused = list(_unused(found, {amount.block_id for own in terms for amount in own.amounts}))
     passed, failed = (
         "Every line that looks like a transaction is one.",
         "Lines that look like transactions, but aren't listed: {count}.",
@@ -150,13 +157,7 @@ def _daily_steps(own: _Terms, ledger: Ledger) -> list[Sum]:
     return steps("running_balance", own.opening, [move for day in in_order for move in days[day]], own.closing)
 
 
-def _covers(each: Sum, own: _Terms) -> bool:
-    return each.check == "opening_to_closing" or (
-        len(each.terms) > len(own.moves) and {term.block_id for term in each.terms} >= {a.block_id for a in own.amounts}
-    )
-
-
-def _sides_cover(sums: list[Sum], own: _Terms) -> bool:
+def _totals_cover(sums: list[Sum], own: _Terms) -> bool:
     """With no opening balance printed, the totals of debits and of credits may cover the rows between them."""
     covered = {term.block_id for each in sums if each.check == "printed_totals" and each.holds for term in each.terms}
     return all(amount.block_id in covered for amount in own.amounts)

@@ -66,7 +66,7 @@ def _choose_lender(dating: Dating, ledger: Ledger, days: list[Date]) -> None:
     # No row is much later than its statement, or much earlier than its opening balance.
     for dated, months in ((closing, (-10, 0)), (dating.issued, (-10, 0)), (opening, (0, 10))):
         if dated and dated[0].year:
-            dating.lender = Period(*(_months_later(dated[0], count) for count in months))
+            dating.lender = Period(_months_later(dated[0], months[0]), _months_later(dated[0], months[1]))
             dating.lender_runs = (dated[1],)
             return
     months_named = [detail for detail in ledger.account.details if detail.kind == "month"][:_MOST_CANDIDATES]

@@ -19,7 +19,8 @@ NUMBERS = ("number", "iban", "card", "account", "masked", "bare_iban")
 _MASK = r"Xx*•●·#"
 _NUMBER = re.compile(
     rf"(?:(?:no|nr|n°|nº)\b)?[\s:.#(\-–]*(?:\d\d-\d\d-\d\d[ /]+(?=\d{{8}}))?"
-    rf"(?P<number>(?:[A-Z]{{1,4}}[ -]?)?[\d{_MASK}](?:[\d{_MASK}]|[A-Z](?=\d)|(?:[-./]| - | )(?=[\d{_MASK}]{{1,}}(?![a-zA-WYZ])))*"
+    rf"(?P<number>(?:[A-Z]{{1,4}}[ -]?)?[\d{_MASK}](?:[\d{_MASK}]|[A-Z](?=\d)"
+    rf"|(?:[-./]| - | )(?=[\d{_MASK}]{{1,}}(?![a-zA-WYZ])))*"
     r"\d[A-Z]?)(?![\w,]|\.\d)"
 )
 _MASKED = re.compile(
@@ -114,7 +115,8 @@ def _number(place: Run, kind: str, context: Context) -> Run | None:
     dates = [date for date in find_dates(place.text, context.conventions) if date.year and start <= date.start < end]
     if dates and (dates[0].start == start or place.text[dates[0].start - 1] == " "):
         end = dates[0].start
-    text = place.text[start:end].strip()
+    text = place.text[start:end].rstrip(f" -./{_MASK}")
+    end = start + len(text)
     is_amount = re.fullmatch(r"\d+\.\d\d", text)
     is_long = sum(map(str.isdigit, text)) >= (6 if kind == "account" and text[:1] not in _MASK else 4)
     return place.span(start, end) if is_long and not is_amount else None

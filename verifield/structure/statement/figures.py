@@ -122,7 +122,8 @@ def _beneath(lines: Sequence[Line], line: Line, beside: list[Figure], convention
             if above.page_number != line.page_number or low.y - above.row.bottom > reach:
                 break
             over = [other for other in above.cells if other.run.overlap_x(low) > 0 and other.kind != "mark"]
-            if any(other.money for other in over) or len(stack) > _LINES_ABOVE:
+            is_taken = bool(over) and any(other.is_amount for other in above.cells[above.cells.index(over[-1]) :][:2])
+            if is_taken or any(other.money for other in over) or len(stack) > _LINES_ABOVE:
                 break
             if over:
                 # A label's date is a cell of its own, but of the same phrase.

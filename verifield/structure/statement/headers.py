@@ -78,6 +78,8 @@ def _has_titles(line: Line) -> bool:
     """Whether it names two columns, and is no sentence."""
     found = [(run, COLUMNS.find(run.text)) for run in line.row.runs if len(run.words) <= 12]
     titled = [run for run, labels in found if labels]
+    if len(line.row.runs) == 2 and SECTIONS.whole(line.row.runs[0].text) not in (None, "mixed"):
+        return False
     if len(titled) > 1:
         return 2 * len(titled) >= len(line.row.runs) or len(titled) > 2
     labels = [label for _, each in found for label in each]

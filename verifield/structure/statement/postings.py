@@ -1,5 +1,6 @@
 """An account's entries as transactions, and the balances that are printed around and between them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -119,12 +120,12 @@ def sort_balances(figures: Sequence[Figure], postings: Sequence[Posting], newest
 
 def _keep_page_summaries(found: Balances) -> None:
     """The summary may be printed again between the rows, in line with their columns."""
+    kinds = Counter(figure.kind for figure in found.between)
     for figure in [each for each in found.between if each.kind in ("opening", "closing")]:
         end = found.opening if figure.kind == "opening" else found.closing
-        if not end or magnitude(end[0].cell) == magnitude(figure.cell):
-            if end or sum(each.kind == figure.kind for each in found.between) == 1:
-                end.append(figure)
-                found.between.remove(figure)
+        if magnitude(end[0].cell) == magnitude(figure.cell) if end else kinds[figure.kind] == 1:
+            end.append(figure)
+            found.between.remove(figure)
 
 
 def _share_ends(found: Balances, above: list[Figure], below: list[Figure], newest_first: bool) -> None:
@@ -144,9 +145,7 @@ def _share_ends(found: Balances, above: list[Figure], below: list[Figure], newes
                 found.weak_closing.insert(0 if day == days[-1] else len(found.weak_closing), figure)
         elif figure.kind == "carried":
             found.closing.append(figure)
-        elif figure.kind == "brought" and not (figure in below and found.opening):
-            found.opening.append(figure)
-        elif figure.column and is_early:
+        elif not (figure in below and found.opening) if figure.kind == "brought" else figure.column and is_early:
             found.opening.append(figure)
         elif figure.column:
             found.between.append(figure)

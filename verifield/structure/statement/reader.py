@@ -24,9 +24,12 @@ _OTHER_DATES = {"posting_date": "postingDate", "value_date": "valueDate"}
 def read(context: Context, found: Survey) -> Structured:
     builder = Builder({"accounts": [], "transactions": []})
     structured = Structured("bank-statement", builder.data, builder.citations, table_areas=list(found.tables.areas))
+    dating = Dating()
     for number, ledger in enumerate(found.ledgers):
         builder.put(("accounts", number), dict.fromkeys(_ACCOUNT_KEYS))
-        dating = find_dating(ledger)
+        # Accounts on one statement share its dates.
+        own = find_dating(ledger)
+        dating = own if own.lender or own.start else dating
         identify(builder, number, found, context)
         for key, dated in (("periodStart", dating.start), ("periodEnd", dating.end), ("statementDate", dating.issued)):
             if dated:
@@ -83,7 +86,7 @@ class _Writer:
 
     def _date(self, path: Path, posting: Posting) -> None:
         cell, end = posting.date, self.dating.end or self.dating.issued
-        if not posting.entry.date and posting.entry.section.kind == "charges" and end:
+        if self.ledger.is_card and not posting.entry.date and posting.entry.section.kind == "charges" and end:
             # Interest is charged as the period closes, and often printed with no date.
             self.builder.set(path, *end, origin="inferred")
         elif cell and cell.date:

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from verifield.model.data import Check
@@ -19,8 +20,8 @@ _REFERENCE = re.compile(r"(?<![\w.,/-])\d{10,}$")
 _FEWEST_REPEATS = 3
 
 
-def check_dates(context: Context, structured: Structured) -> Check:
-    """Also puts a doubt on a scanned date that breaks the order of its neighbours."""
+def check_dates(context: Context, structured: Structured, sections: Sequence[object]) -> Check:
+    """Also puts a doubt on a scanned date that breaks the order of its section. `sections` has one for each row."""
     accounts, faults, has_run = structured.data.get("accounts") or [], [], False
     rows: dict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
     for index, row in enumerate(structured.data.get("transactions") or []):
@@ -28,7 +29,8 @@ def check_dates(context: Context, structured: Structured) -> Check:
             rows[row.get("account") or 0].append((index, row))
     for number, account in enumerate(accounts):
         start, end = account.get("periodStart"), account.get("periodEnd")
-        _doubt_disorder(context, structured, rows[number], start or end)
+        for _, section in groupby(rows[number], key=lambda pair: sections[pair[0]]):
+            _doubt_disorder(context, structured, list(section), start or end)
         if not (start and end):
             continue
         has_run = True
@@ -55,7 +57,8 @@ def _days_after(day: str, start: str, lead: int) -> int:
 def _doubt_disorder(
     context: Context, structured: Structured, rows: list[tuple[int, dict[str, Any]]], start: str | None
 ) -> None:
-    if len(rows) < 3:
+    # Checks are listed by their numbers.
+    if len(rows) < 3 or all(row.get("reference") and not row.get("description") for _, row in rows):
         return
     days = [_days_after(row["date"], start or rows[0][1]["date"], 183) for _, row in rows]
     kept = max((_longest_rise([way * day for day in days]) for way in (1, -1)), key=len)
@@ -69,11 +72,10 @@ def _doubt_disorder(
         other = row.get("postingDate") or row.get("valueDate")
         is_explained = other is not None and row.get("postingDate") and 0 <= _days_after(other, row["date"], 183) <= 7
         citation = structured.citations.get(f"/transactions/{index}/date")
-        if citation and (place not in kept if is_sorted else is_spike) and not is_explained and other != row["date"]:
-            if any(
-                context.blocks[i].readings[-1].by == "ocr" for i in citation.block_ids[:1] if context.blocks[i].readings
-            ):
-                citation.reasons.append("out_of_order")
+        is_odd = (place not in kept if is_sorted else is_spike) and not is_explained and other != row["date"]
+        readings = context.blocks[citation.block_ids[0]].readings if citation and citation.block_ids else []
+        if citation and is_odd and readings and readings[-1].by == "ocr":
+            citation.reasons.append("out_of_order")
 
 
 def _longest_rise(values: Sequence[int]) -> set[int]:
@@ -98,7 +100,9 @@ def check_references(structured: Structured) -> Check:
     A running balance that moves on shows that both were booked. Rows that are alike and adjacent are common too.
     """
     seen: dict[tuple[object, ...], int] = {}
-    faults, inferred, has_run = [], [], False
+    faults: list[list[str]] = []
+    inferred: list[list[str]] = []
+    has_run = False
     for index, row in enumerate(structured.data.get("transactions") or []):
         ending = _REFERENCE.search(row.get("description") or "")
         reference = row.get("reference") or (ending and ending[0])

@@ -54,6 +54,11 @@ def cut(lines: Sequence[Line]) -> list[Segment]:
     return segments
 
 
+def _margin(row: Line) -> float:
+    """Where the descriptions begin, at the earliest."""
+    return row.cells[0].run.right if row.cells[0].date else row.row.x - row.unit
+
+
 def _is_new_page(line: Line, last_row: Line | None) -> bool:
     return last_row is not None and last_row.page_number != line.page_number
 
@@ -73,9 +78,9 @@ def _heading(lines: Sequence[Line], line: Line, last_row: Line | None) -> str | 
         # A heading may carry its section's total, but so does a line of the summary.
         is_total = run.text[:3].lower() in ("tot", "sub", "sum")
         leads = bool(following) and (following[0].is_row_like or read_header(lines, following[0].index) is not None)
-        if is_total or not leads or len(line.amounts) > 1:
+        if is_total or not leads or len(line.amounts) > 1 or not line.amounts[0].is_apart:
             return None
-    if last_row is None or _is_new_page(line, last_row) or run.x < last_row.dates[0].run.right:
+    if last_row is None or run.x < _margin(last_row):
         return kind
     # Among the descriptions, only a heading's own words make one.
     is_heading = SECTIONS.whole(run.text) or any(read_header(lines, other.index) for other in following)

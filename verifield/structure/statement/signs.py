@@ -216,7 +216,8 @@ def _cross_examine(signs: Signs, postings: Sequence[Posting], balances: Balances
         return _weigh(postings, balances, turned, {posting: -way for posting, way in signs.ways.items()})
     if wording < 0 or (is_card and wording == 0 and spending <= 0):
         signs.doubts.append("Nothing settles which amounts are debits and which are credits.")
-    if not any(_sign(p) or p.entry.balance or p.entry.column != "amount" for p in postings):
-        if len({magnitude(p.entry.amount) for p in postings}) < len(postings) and len(set(signs.ways.values())) > 1:
-            signs.doubts.append("The amounts have no signs, and equal ones could go either way.")
+    is_bare = not any(_sign(p) or p.entry.balance or p.entry.column != "amount" for p in postings)
+    ways = {(magnitude(posting.entry.amount), signs.ways[posting]) for posting in postings}
+    if is_bare and any((value, -way) in ways for value, way in ways):
+        signs.doubts.append("The amounts have no signs, and equal ones could go either way.")
     return signs

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from verifield.layout.text import Row
 from verifield.model.geometry import BoundingBox
@@ -40,6 +41,8 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
     for segment in cut(lines):
         if segment.header:
             titles, grid = segment.header.titles, None
+            if "description" in segment.header.roles:
+                _forget_titles(segment.lines[:3], figures)
         if _is_daily(segment, titles):
             tables.daily += _daily_balances(segment, figures)
             continue
@@ -68,9 +71,16 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
     return tables
 
 
+def _forget_titles(lines: list[Line], figures: dict[int, list[Figure]]) -> None:
+    """A column's title, such as `Closing balance`, is no label of the amount under it."""
+    for line in lines:
+        if line.index in figures:
+            figures[line.index] = [each for each in figures[line.index] if each.label.row >= lines[0].row.row]
+
+
 def _is_table(entries: list[Entry], segment: Segment) -> bool:
     """Without a header, it takes two rows to make a table, or a heading."""
-    rows = sum(bool(entry.amount and entry.date and entry.words) for entry in entries)
+    rows = sum(bool(e.amount and e.date and e.words and e.date.run.x < e.words[0].x) for e in entries)
     return rows >= (1 if segment.section.kind else 2)
 
 
@@ -142,7 +152,7 @@ def _daily_balances(segment: Segment, figures: dict[int, list[Figure]]) -> Itera
         cells = [cell for cell in line.cells if cell.kind != "mark"]
         if line.dates and not any(cell.kind == "text" and len(cell.run.words) > 1 for cell in cells):
             figures.pop(line.index, None)
-            for date, amount in zip(cells, cells[1:], strict=False):
+            for date, amount in pairwise(cells):
                 if date.date and amount.money:
                     yield DailyBalance(line, date, amount)
 

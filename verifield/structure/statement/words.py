@@ -26,7 +26,8 @@ COLUMNS = Labels({
     },
     "transaction_date": {
         "en": "transaction date|trans date|tran date|txn date|date of transaction|trans|sale date|purchase date",
-        "de": "belegdatum|kaufdatum|umsatzdatum|umsatz vom", "fr": "date opération|date d'opération|date de transaction",
+        "de": "belegdatum|kaufdatum|umsatzdatum|umsatz vom",
+        "fr": "date opération|date d'opération|date de transaction",
         "es": "fecha operación|f operación|fecha de operación|f oper|oper", "nl": "transactiedatum|datum transactie",
     },
     "date": {"en": "date|day", "de": "datum|tag", "es": "fecha|día", "it": "data"},
@@ -155,7 +156,9 @@ FIGURES = Labels({
               "balance b/fwd|forward balance|balance from previous page",
         "fr": "solde reporté", "nl": "overgebracht saldo",
     },
-    "carried": {"en": "carried forward|balance carried forward|balance c/f|c/f balance|c/f|c/fwd|bal c/f|balance c/fwd"},
+    "carried": {
+        "en": "carried forward|balance carried forward|balance c/f|c/f balance|c/f|c/fwd|bal c/f|balance c/fwd",
+    },
     "overleaf": {
         "de": "übertrag|zwischensaldo|saldoübertrag", "fr": "report|à reporter|solde à reporter|solde intermédiaire",
         "es": "suma anterior|suma y sigue", "nl": "transport|tussensaldo|over te brengen", "it": "riporto",
