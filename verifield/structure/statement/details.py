@@ -86,7 +86,7 @@ def _labelled(line: Line, run: Run, label: Found, page: PageLayout, context: Con
         below = page.below(run, 1.5)
         places = [*beside, *([below] if below else [])]
     for place in places:
-        if label.kind in NUMBERS and (number := _number(place, label.kind, context)):
+        if label.kind in NUMBERS and (number := _number(_with_its_groups(place, page), label.kind, context)):
             yield Detail(label.kind, line, number)
         elif (
             label.kind == "holder" and label.start == 0 and (":" in rest or not rest.strip()) and (name := _name(place))
@@ -102,6 +102,15 @@ def _labelled(line: Line, run: Run, label: Found, page: PageLayout, context: Con
         else:
             continue
         return
+
+
+def _with_its_groups(place: Run, page: PageLayout) -> Run:
+    """The groups of a number's digits may stand far enough apart to be runs of their own."""
+    for run in page.right_of(place):
+        if run.x - place.right > 1.2 * place.height:
+            break
+        place = Run.joining([place, run])
+    return place
 
 
 def _number(place: Run, kind: str, context: Context) -> Run | None:

@@ -38,7 +38,10 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
     tables = Tables()
     titles: list[Title] = []
     grid: Grid | None = None
-    for segment in cut(lines):
+    segments = cut(lines)
+    for segment, following in zip(segments, [*segments[1:], None], strict=True):
+        if _is_letterhead(segment, following):
+            continue
         if segment.header:
             titles, grid = segment.header.titles, None
             if "description" in segment.header.roles:
@@ -58,7 +61,7 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
             last = tables.entries[-1] if tables.entries else None
             before = last if last and last.section is segment.section and len(panels) == 1 else None
             parts = [_parts(line, own, figures, segment, conventions) for line in own_lines]
-            entries = gather(parts, segment.section, own, before)
+            entries = gather(parts if segment.header else _from_first_row(parts), segment.section, own, before)
             if titles or grid or _is_table(entries, segment):
                 found += entries
                 grid = own if any(entry.amount and entry.date for entry in entries) else grid
@@ -69,6 +72,25 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
             tables.areas.append(BoundingBox.on_page(rows[0].page_number, boxes))
         tables.entries += sorted(found, key=lambda entry: entry.index) if len(panels) > 1 else found
     return tables
+
+
+def _is_letterhead(segment: Segment, following: Segment | None) -> bool:
+    """What stands on a page above its header, if it has no row, is no part of the table on the page before."""
+    if segment.header or not segment.lines or segment.lines[0] is segment.section.heading:
+        return False
+    is_above_header = following is not None and following.header is not None and bool(following.lines)
+    if not (following and is_above_header and following.lines[0].page_number == segment.lines[0].page_number):
+        return False
+    return not any(line.is_row_like and line.cells[0].date for line in segment.lines)
+
+
+def _from_first_row(parts: list[Parts | None]) -> list[Parts | None]:
+    """With no header, a number above the first row is an account's or a page's, wherever it stands."""
+    is_row = (part and (part.date or any(cell.is_amount for _, cell in part.values)) for part in parts)
+    first = next((index for index, found in enumerate(is_row) if found), len(parts))
+    return [
+        None if part and index < first and (part.values or part.balance) else part for index, part in enumerate(parts)
+    ]
 
 
 def _forget_titles(lines: list[Line], figures: dict[int, list[Figure]]) -> None:
