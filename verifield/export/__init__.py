@@ -23,6 +23,7 @@ FORMATS = {
     "xlsx": Format("as_xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "md": Format("as_markdown", "text/markdown; charset=utf-8"),
     "pdf": Format("as_pdf", "application/pdf", shows_failure=False),
+    "html": Format("as_html", "text/html; charset=utf-8"),
 }
 """By name, which is also the file's extension."""
 

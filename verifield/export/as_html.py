@@ -1,0 +1,90 @@
+"""The viewer, a result and the pictures of its pages, as one file that works offline.
+
+The modules are the served ones. An import map gives each a `data:` URL, since a file can't import from beside itself.
+"""
+
+import html
+import io
+import json
+import posixpath
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from verifield.model.base import digest
+from verifield.model.result import Result
+from verifield.review.queue import open_items
+from verifield.store import Store
+
+VIEWER = Path(__file__).parent / "viewer"
+EXACT_BYTES = 8_000_000
+"""Pictures are embedded as stored until they add up to this. Later ones are compressed harder, at the same size."""
+
+_START = "offline.js"
+_IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
+_STYLESHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
+_NOT_SHOWN = {"pages": {"__all__": {"text_blocks": {"__all__": {"words"}}}}, "provenance": {"pages"}}
+
+
+def export(result: Result, store: Store) -> bytes:
+    items = sorted(open_items("", result), key=lambda item: item.rank)
+    queue = b'{"total":%d,"items":[%s]}' % (len(items), b",".join(item.to_bytes() for item in items))
+    content = b'{"queue":%s,"result":%s}' % (queue, result.model_dump_json(exclude=_NOT_SHOWN).encode())  # type: ignore[arg-type]
+    # No text can hold the hash of itself, so none can name the nonce.
+    head = _head(result.source.name, nonce=digest(content)[:32])
+    document = b'<script type="application/json" id="document">%s</script>' % content.replace(b"<", rb"\u003c")
+    return b"\n".join([head.encode(), document, *_pictures(result, store), b"</body></html>\n"])
+
+
+def _head(title: str, nonce: str) -> str:
+    styles = "".join(_source(path) for path in _STYLESHEET.findall(_source("index.html")))
+    modules: dict[str, str] = {}
+    _gather(_START, modules)
+    imports = {f"viewer/{path}": _data_url("text/javascript", text) for path, text in modules.items()}
+    policy = f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src blob: data:"
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{html.escape(title)}</title>
+<link rel="icon" href="{_data_url("image/svg+xml", _source("icon.svg"))}">
+<style nonce="{nonce}">{styles}</style>
+<script type="importmap" nonce="{nonce}">{json.dumps({"imports": imports})}</script>
+</head><body><noscript>The viewer needs JavaScript.</noscript>
+<script type="module" async nonce="{nonce}">import "viewer/{_START}";</script>"""
+
+
+def _gather(path: str, modules: dict[str, str]) -> None:
+    """Adds a module and those that it imports, each import renamed to its key in the import map."""
+
+    def renamed(match: re.Match[str]) -> str:
+        imported = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[0]))
+        _gather(imported, modules)
+        return f"viewer/{imported}"
+
+    if path not in modules:
+        modules[path] = ""
+        modules[path] = _IMPORT.sub(renamed, _source(path))
+
+
+def _source(path: str) -> str:
+    return (VIEWER / path).read_text(encoding="utf-8")
+
+
+def _data_url(media_type: str, text: str) -> str:
+    return f"data:{media_type};base64,{b64encode(text.encode()).decode()}"
+
+
+def _pictures(result: Result, store: Store) -> Iterator[bytes]:
+    size = 0
+    for key in dict.fromkeys(page.image_key for page in result.pages if page.image_key):
+        content = store.require(key)
+        picture, size = Image.open(io.BytesIO(content)), size + len(content)
+        if size > EXACT_BYTES and picture.format == "JPEG":
+            picture.save(smaller := io.BytesIO(), "JPEG", quality=50, optimize=True)
+            content = min(content, smaller.getvalue(), key=len)
+        opening = f'<script type="text/plain" id="{html.escape(key)}" data-type="{picture.get_format_mimetype()}">'
+        yield opening.encode() + b64encode(content) + b"</script>"
