@@ -85,3 +85,30 @@ def test_a_rounding_printed_without_its_sign_is_left_out():
 )
 def test_other_documents_score_low(text):
     assert max(reader.recognize(context_of(text)).values()) < 0.4
+
+
+def test_a_rate_in_brackets_is_no_negative_rate():
+    assert read(bills.ENGLISH.replace("VAT 20%  ", "VAT (20%)")).data["taxes"] == [{"rate": "20", "amount": "36.00"}]
+
+
+@pytest.mark.parametrize("label", ["Credit note CN-77", "Invoice AB-1999  "])
+def test_a_document_that_is_deducted_does_not_lend_its_number(label):
+    result = read(bills.ENGLISH.replace("Deposit paid     ", label))
+    assert (result.data["kind"], result.data["invoiceNumber"], objections(result)) == ("invoice", "HT-2041", [])
+
+
+def test_the_total_of_the_taxed_items_is_not_the_total():
+    text = """ Kedai Maju Sdn Bhd
+Date: 05/03/2026  Cashier: Lim
+Total taxed goods excl. GST   25.00
+GST                            1.50
+Total taxed goods incl. GST   26.50
+Total exempt goods            14.00
+Total payable                 40.50~
+"""
+    assert read(text, is_scan=True).data["total"] == "40.50"
+
+
+def test_a_space_inside_the_cents_does_not_lose_the_amount():
+    result = read(bills.GERMAN.replace("  49,00", " 49,0 0"), is_scan=True)
+    assert (result.data["lineItems"][1]["amount"], objections(result)) == ("49.00", [])

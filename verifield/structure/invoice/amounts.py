@@ -92,7 +92,7 @@ def _steps(total: Candidate, base: Figure | None) -> tuple[Figure, ...]:
     for figure in reversed(total.before):
         if figure is base or (figure.role is None and not base):
             break
-        if figure.role and figure.strange_words <= 1:
+        if figure.role in (Role.DISCOUNT, Role.CHARGE) and figure.strange_words <= 1:
             between.insert(0, figure)
     return next(adjustment_choices(between))
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from rapidfuzz.distance import Levenshtein
+
 from verifield.layout.text import Run
 from verifield.structure.checks import check_sums
 from verifield.structure.context import Context
@@ -40,9 +42,12 @@ def check_against(sheet: Sheet, context: Context, structured: Structured) -> Non
     data = structured.data
     sums = [each.sum for each in Arithmetic(structured, context.blocks, sheet.conventions).relations()]
     if data.get("total") is not None and "/total" in structured.citations:
-        is_confirmed = any(each.holds and each.check in ("payment", "lines_add_up", "net_plus_tax") for each in sums)
+        holding = {each.check for each in sums if each.holds}
         for figure, repeat in _repeats(sheet, context, structured):
-            is_misread = not repeat.holds and is_confirmed and not figure.printed.is_sure
+            # Sums hold for a part of the bill too. Only its payment shows that a figure is the whole.
+            is_near = Levenshtein.distance(*(str(abs(each.value)) for each in repeat.terms)) == 1
+            is_outweighed = "payment" in holding or (is_near and bool(holding & {"lines_add_up", "net_plus_tax"}))
+            is_misread = not repeat.holds and is_outweighed and not figure.printed.is_sure
             (structured.sums if is_misread else sums).append(repeat)
         structured.doubts += _doubts_of_total(sheet, Decimal(data["total"]), sums)
     structured.sums += sums
@@ -68,7 +73,8 @@ def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator
         if figure.role not in (*TOTALS, Role.DUE) or own.block_id in figure.printed.run.block_ids:
             continue
         agreeing += figure.value == total
-        is_rival = figure.role in TOTALS and rank(figure) >= 2.5 and figure.value not in explained
+        is_total = figure.role in TOTALS or ("total" in figure.words and abs(figure.value) > abs(total))
+        is_rival = is_total and rank(figure) >= 2.5 and figure.value not in explained
         if agreeing <= _MOST_REPEATS if figure.value == total else is_rival:
             other = term(figure.value, figure.printed.run.blocks, sheet.conventions)
             yield figure, Sum("repeated_total", (own, replace(other, value=-other.value)))
@@ -100,6 +106,13 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield f"{len(numbers)} different document numbers are printed: the file may hold several documents."
     elif numbers and numbers[0].rank >= 3 and skeleton(data.get("invoiceNumber") or numbers[0].value) != numbers[0].key:
         yield "Another number is labelled as the document's own."
+    elif (
+        numbers
+        and numbers[0].rank < 1
+        and data.get("invoiceNumber") == numbers[0].value
+        and "invoiceNumber" in required
+    ):
+        yield "The number is mentioned only in passing, and may be another document's."
     if len(dates) > 1:
         yield f"{len(dates)} different dates could be the document's own."
     elif dates and dates[0].rank >= 3 and data.get("date") not in (None, dates[0].key):

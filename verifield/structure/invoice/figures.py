@@ -12,7 +12,7 @@ _ONE_LABEL = 1.6
 """Runs that are closer than this many of their heights belong to one label."""
 _LONGEST_LABEL = 12
 _TALLEST_STACK = 6
-_LARGEST_TAX_SHARE = Decimal("0.25")
+_LARGEST_TAX_SHARE = Decimal("0.22")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +54,8 @@ def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]
 
 def _by_size(figure: Figure, largest: Decimal) -> Figure:
     """`Total includes 6% GST` stands before the total on one till, and before the tax on the next."""
-    if figure.role is Role.GRAND and "tax" in figure.words and abs(figure.value) < _LARGEST_TAX_SHARE * largest:
+    is_small = abs(figure.value) < _LARGEST_TAX_SHARE * largest
+    if figure.role is Role.GRAND and figure.is_plain and "tax" in figure.words and is_small:
         return replace(figure, role=Role.TAX)
     is_misnamed = figure.role in (Role.TAX, Role.ROUNDING) and abs(figure.value) >= max(largest * 9 / 10, Decimal(1))
     if is_misnamed and (figure.role is Role.ROUNDING or figure.words & {"total", "with"}):

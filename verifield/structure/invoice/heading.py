@@ -81,12 +81,23 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                     kind, title = _TITLE_OF_NUMBER[label.kind], run.span(label.start, label.end)
                     heading.titles.append(Mention(kind, title, 0.9 * title.height, kind))
                 if label.kind in _NUMBER_RANKS and (code := _number(line, place, label, conventions)):
-                    rank = _NUMBER_RANKS[label.kind] - (not is_first and label.kind in _TITLES) * 2.5
+                    is_in_passing = label.kind in _TITLES and (not is_first or _is_priced(line, code))
+                    rank = 0.5 if is_in_passing else _NUMBER_RANKS[label.kind]
                     heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text)))
         number = heading.numbers[count] if heading.numbers[count:] else None
         for kind, mention in _dates(line, conventions, number):
             (heading.due_dates if kind == "due" else heading.dates).append(mention)
+    if heading.title and heading.title.value != "credit_note":
+        heading.numbers = [each for each in heading.numbers if each.rank != _NUMBER_RANKS["credit_note"]]
     return heading
+
+
+def _is_priced(line: Line, code: Run) -> bool:
+    """As an earlier invoice is, where a later one deducts it."""
+    if not line.amounts:
+        return False
+    between = line.between(None, line.amounts[-1])
+    return not any(has_words(run.text) for run in between if run.x > code.right + code.height)
 
 
 def _labels(text: str) -> list[Found]:
@@ -144,7 +155,7 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
             printed = run.span(date.start, date.end)
             before = run.text[floor : date.start]
             words_before = sum(map(has_words, before.split()))
-            if not words_before and not floor:
+            if not floor and not any(map(str.isalnum, before)):
                 left = [each for each in line.runs[:place] if any(map(str.isalnum, each.text))]
                 before = left[-1].text if left else ""
             is_apart = not words_before or before.rstrip().endswith((",", ", den", ", le"))
@@ -167,7 +178,8 @@ def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] |
     above = line.page.above(printed, 1.5)
     for text in (before, above.text if above and not any(map(str.isdigit, above.text)) else ""):
         labels = [each for each in HEADINGS.find(text) if each.kind in ("other", "due", *_DATE_RANKS)]
-        if labels and sum(map(str.isalpha, text[labels[-1].end :])) <= 4:
+        rest = text[labels[-1].end :] if labels else ""
+        if labels and sum(map(str.isalpha, rest)) <= 4 and sum(map(str.isdigit, rest)) <= 2:
             label = labels[-1]
             if label.kind == "date" and labels[:-1] and labels[-2].kind != "date":
                 label = labels[-2]

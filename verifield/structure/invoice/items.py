@@ -13,6 +13,7 @@ from verifield.structure.invoice.taxes import CENT, tax_on
 
 Headings = dict[str, list[Run]]
 _MOST_NUMBERS = 7
+_LOTS = (10, 100, 1000)
 
 
 @dataclass(slots=True)
@@ -115,7 +116,7 @@ def _detailed(items: list[Item], lines: list[Line], headings: Headings, start: i
                 item.parts, item.description = parts, _description(above, headings)
             elif below and not _description(below, {}):
                 item.parts = _pricing(below.numbers[-_MOST_NUMBERS:], item, headings)
-        if not item.parts and headings:
+        if not item.parts and headings and not (below and _may_explain(below)):
             item.parts = _by_headings(own, headings)
     # A description on a line of its own is on the same side of its figures throughout.
     nameless = [item for item in items if not item.description]
@@ -124,6 +125,14 @@ def _detailed(items: list[Item], lines: list[Line], headings: Headings, start: i
         for item, description in zip(nameless, complete[0], strict=True):
             item.description = description
     return items
+
+
+def _may_explain(below: Line) -> bool:
+    """Whether the line under an item may hold its discount, or the number of units that its price is for."""
+    meanings = (meaning_of(run.text) for run in below.runs)
+    if any(meaning and meaning.role in (*LEVELS, Role.TAX, Role.CARRIED) for meaning in meanings):
+        return False
+    return any(each.is_money or each.is_percent or each.value in _LOTS for each in below.numbers)
 
 
 def _own_line_description(line: Line | None, headings: Headings) -> Run | None:
@@ -168,7 +177,8 @@ def _pricing(numbers: list[Printed], item: Item, headings: Headings) -> dict[str
     extras += [{key: each} for each in plain if each.is_money for key in ("discount", "tax")]
     extras += [{"taxRate": each} for each in taxed]
     for extra, (quantity, price) in product(extras if item.value else [], pairs):
-        if quantity in extra.values() or price in extra.values():
+        is_too_much_tax = "tax" in extra and 2 * abs(extra["tax"].value) >= abs(item.value)
+        if quantity in extra.values() or price in extra.values() or is_too_much_tax:
             continue
         parts = {"quantity": quantity, "unitPrice": price, **extra}
         values = line_values({key: each.value for key, each in parts.items()})

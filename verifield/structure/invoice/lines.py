@@ -8,11 +8,13 @@ from decimal import Decimal
 from verifield.layout.rows import PageLayout
 from verifield.layout.text import Run
 from verifield.layout.tokens import CURRENCY
+from verifield.model.geometry import Box
 from verifield.model.page import Status
 from verifield.structure.invoice.words import COLUMNS
 from verifield.values import Conventions, Number, find_numbers, parse_sign
 
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_SPLIT_CENTS = re.compile(r"\S*\d[.,]\d \d(?: [€$£])?")
 _FEWEST_WITH_CENTS = 2
 
 
@@ -30,7 +32,7 @@ class Printed:
     @property
     def value(self) -> Decimal:
         """On a bill, it is a credit that counts against the total."""
-        is_negative = self.number.sign in ("minus", "brackets", "credit")
+        is_negative = self.number.sign in ("minus", "brackets", "credit") and not self.is_percent
         return -self.number.magnitude if is_negative else self.number.magnitude
 
     @property
@@ -99,7 +101,7 @@ def read_lines(pages: Iterable[PageLayout], conventions: Conventions) -> list[Li
         for row in page.rows:
             if row.words[0].askew:
                 continue
-            runs, index = list(_with_marks(row.runs)), len(lines)
+            runs, index = list(_with_marks(map(_with_whole_cents, row.runs))), len(lines)
             numbers = [
                 Printed(number, run.span(number.start, number.end), index, len(run.text) - number.end <= 5)
                 for run in runs
@@ -115,7 +117,16 @@ def read_lines(pages: Iterable[PageLayout], conventions: Conventions) -> list[Li
     return lines
 
 
-def _with_marks(runs: list[Run]) -> Iterator[Run]:
+def _with_whole_cents(run: Run) -> Run:
+    """OCR now and then sees a space between the two digits of the cents."""
+    if not _SPLIT_CENTS.fullmatch(run.text) or len(run.blocks) > 1 or run.has_unread_ink:
+        return run
+    first, second, *rest = run.words
+    box = Box.union([first.page_box, second.page_box])
+    return Run([replace(first, text=first.text + second.text, width=second.right - first.x, page_box=box), *rest])
+
+
+def _with_marks(runs: Iterable[Run]) -> Iterator[Run]:
     """Joins a number to a currency, sign or percent sign that stands apart from it."""
     held: Run | None = None
     for run in runs:

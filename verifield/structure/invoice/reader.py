@@ -49,7 +49,10 @@ def _is_from_a_till(sheet: Sheet) -> bool:
     settlement = sheet.candidates[0].settlement
     if not is_roll:
         return len(words) > 1 and bool(settlement.change)
-    return bool(words or settlement.payments) or lines[0].page.page.height > 1.6 * lines[0].page.page.width
+    return (
+        bool(words or (settlement.payments and not settlement.due))
+        or lines[0].page.page.height > 1.6 * lines[0].page.page.width
+    )
 
 
 def read(context: Context, document_type: str) -> Structured:

@@ -33,6 +33,7 @@ LEVELS = (*TOTALS, Role.DUE, Role.SUBTOTAL, Role.NET)
 """Sums of what came before, as opposed to the steps between them."""
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_LOST_SPACE = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _DECISIVE = {"aside": Role.ASIDE, "carried": Role.CARRIED, "previous": Role.PREVIOUS, "change": Role.CHANGE}
 
 
@@ -46,7 +47,7 @@ class Meaning(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def meaning_of(label: str) -> Meaning | None:
-    label = COMPOUND_TAX.sub("tax", label)
+    label = COMPOUND_TAX.sub("tax", _LOST_SPACE.sub(" ", label))
     found = AMOUNTS.find(label)
     kinds = [each.kind for each in found if each.kind != "filler"]
     role = _role(kinds)

@@ -43,7 +43,7 @@ def tax_tolerance(tax: Decimal) -> Decimal:
 def find_tax_tables(lines: list[Line]) -> TaxTables:
     """Rows that name a tax, or stand under a heading that does, and show what is taxed beside the tax."""
     tables = TaxTables([], None, set())
-    since_heading = _LONGEST_GAP + 1
+    since_heading, tax_so_far = _LONGEST_GAP + 1, Decimal(0)
     for line in lines:
         if not line.amounts:
             since_heading = 0 if _is_heading(line) else since_heading + 1 + _LONGEST_GAP * bool(column_headings(line))
@@ -58,11 +58,12 @@ def find_tax_tables(lines: list[Line]) -> TaxTables:
             since_heading += 1 if len(amounts) > 1 else _LONGEST_GAP + 1
             continue
         tables.used.update(amounts)
-        is_sum = len(tables.rows) > 1 and row.amount.value == sum(each.amount.value for each in tables.rows)
+        is_sum = len(tables.rows) > 1 and row.amount.value == tax_so_far
         if not row.rate and (is_sum or (meaning and "total" in meaning.words)):
             tables.foot, since_heading = row, _LONGEST_GAP + 1
         else:
             tables.rows.append(row)
+            tax_so_far += row.amount.value
     return tables
 
 

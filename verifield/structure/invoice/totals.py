@@ -14,7 +14,8 @@ _REACH = 24
 _MOST_CANDIDATES = 40
 _MOST_TO_CHOOSE_FROM = 4
 _RANK = {Role.GRAND: 4.0, Role.TOTAL: 3.0, Role.DUE: 2.5, Role.SUBTOTAL: 0.0, Role.NET: 0.0}
-LARGEST_ROUNDING = Decimal(1)
+_STEPS = (Role.DISCOUNT, Role.CHARGE, None)
+_LARGEST_ROUNDING = Decimal(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +124,7 @@ def _candidate(figures: list[Figure], places: list[int], tables: TaxTables) -> C
     for place in sorted(places, key=lambda index: (index in as_total, index), reverse=True)[:_MOST_TO_CHOOSE_FROM]:
         option = Candidate(own, figures[max(place - _REACH, 0) : place], figures[place + 1 : place + _REACH])
         roundings = [each for each in option.nearby if each.role is Role.ROUNDING]
-        option.rounding = next((each for each in roundings if abs(each.value) <= LARGEST_ROUNDING), None)
+        option.rounding = next((each for each in roundings if abs(each.value) <= _LARGEST_ROUNDING), None)
         option.ascents = list(_ascents(option, tables))
         option.settlement = _settlement(option)
         options.append(option)
@@ -171,12 +172,17 @@ def _ascents(candidate: Candidate, tables: TaxTables) -> Iterator[Ascent]:
 
 def adjustment_choices(between: list[Figure]) -> Iterator[tuple[Figure, ...]]:
     """All of them first. Some may be only for information, or be summed in another."""
-    steps = [each for each in between if each.role in (Role.DISCOUNT, Role.CHARGE, None) and each.value]
+    steps = [each for each in between if each.value and (each.role in _STEPS or _is_part(each))]
     if len(steps) > _MOST_TO_CHOOSE_FROM:
         yield from (tuple(steps), tuple(each for each in steps if each.role), ())
         return
     for count in range(len(steps), -1, -1):
         yield from combinations(steps, count)
+
+
+def _is_part(figure: Figure) -> bool:
+    """The total of some of the items, such as those that bear no tax."""
+    return figure.role is Role.TOTAL and bool(figure.strange_words)
 
 
 def _settlement(candidate: Candidate) -> Settlement:

@@ -215,7 +215,8 @@ HEADINGS = Labels(
             "|customer number|account no|account number|po number|phone number|tel no|reg no|date of birth",
             "de": "lieferdatum|leistungsdatum|bestelldatum|auftragsdatum|lieferscheindatum|zeitraum|bestellung vom"
             "|auftrag vom|lieferung vom|leistungszeitraum|abrechnungszeitraum|rechnungszeitraum|zur rechnung"
-            "|zu rechnung|kunden nr|bestell nr|auftrags nr|lieferschein nr|steuer nr",
+            "|zu rechnung|kunden nr|bestell nr|auftrags nr|lieferschein nr|steuer nr|originalrechnung"
+            "|ursprungsrechnung",
             "fr": "facture liée|facture d origine|sur facture|date de livraison|date de commande|commande du|période"
             "|n client|n de commande",
             "es": "factura rectificada|factura original|fecha de entrega|fecha de pedido|periodo|fecha de operación",
