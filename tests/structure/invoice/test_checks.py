@@ -70,3 +70,8 @@ def test_data_that_takes_the_net_for_the_total_is_objected_to():
         structured.data["total"], structured.citations["/total"] = "1069.00", structured.citations["/net"]
 
     assert objections(rechecked(bills.GERMAN, mistake)[1])
+
+
+def test_sums_do_not_settle_whether_a_comma_parts_thousands():
+    text = "Invoice 12\nDate: 2026-01-05\nSubtotal      1,200\nTax           1,200\nTotal         2,400"
+    assert "/total" in objections(read(text))

@@ -100,12 +100,13 @@ class _Claims:
         return bool(citation.reasons) or any(self._blocks[i].status is Status.NEEDS_REVIEW for i in citation.block_ids)
 
     def settle(self, vouched: set[str]) -> None:
-        """A sum that holds answers a doubt of how its figures are to be read."""
+        """A sum that holds answers a doubt of how its figures are read, unless it would hold either way."""
         citations = self._structured.citations
         places = {repr(citations[pointer].bounding_box) for pointer in vouched}
-        for citation in citations.values():
-            if repr(citation.bounding_box) in places:
-                citation.reasons = []
+        for pointer, citation in citations.items():
+            if citation.reasons and repr(citation.bounding_box) in places:
+                either_way = ("ambiguous", "loose_sign") if pointer == "/total" else ("ambiguous",)
+                citation.reasons = [reason for reason in citation.reasons if reason in either_way]
 
     def drop(self, pointers: Iterable[str]) -> None:
         gone: set[str] = set()

@@ -149,7 +149,7 @@ AMOUNTS = Labels(
         },
         "loosely_net": {"en": "net|nett"},
         "filler": {
-            "en": "sales|sale|of|the|your|in|on|at|for|to|now|order|invoice|purchase|less|plus|add|price|and|off",
+            "en": "bill|sales|sale|of|the|your|in|on|at|for|to|now|order|invoice|purchase|less|plus|add|price|and|off",
             "de": "der|des|zzgl|zuzüglich|abzgl|abzüglich|auf|davon|enthaltene|erhaltene|bereits|noch",
             "fr": "de|du|la|dont|déjà|en|reste|sur",
             "es": "del|sobre",
