@@ -159,7 +159,7 @@ def cost(folder: Path) -> Figures:
     def spent(process: Process) -> float:
         return sum(sum(one.cpu_times()[:2]) for one in (psutil.Process(process.popen.pid), *process.children()))
 
-    files, pages = scans(6, 4), 24
+    files, pages = scans(3, 4), 12
     with StandIn() as model, running(folder, model.environ) as rig:
         rig.start_all()
         warm_up(rig)

@@ -9,6 +9,7 @@ from celery import Celery
 
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.result import Result
+from verifield.review import changes
 from verifield.settings import Settings
 from verifield.store import keys, open_store
 from verifield.store.uses import delete_content
@@ -136,6 +137,7 @@ class Fleet:
         manifest = records.manifest_of(self.store, job_id)
         self.store.delete(keys.QUEUE + manifest.ticket)
         records.delete_job(self.store, manifest)
+        changes.note(self.store, manifest.job.document_id)
         log.info("job_purged", job=job_id)
 
     def purge_document(self, document_id: str) -> None:
@@ -146,6 +148,7 @@ class Fleet:
             if records.find_manifest(self.store, job_id):
                 self.purge(job_id)
         delete_content(self.store, document_id)
+        changes.note(self.store, document_id)
 
     def _admit(self, manifest: Manifest) -> None:
         log.info("job_accepted", job=manifest.job.id, document=manifest.job.document_id, run=manifest.run)

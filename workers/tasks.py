@@ -9,6 +9,7 @@ from typing import Any
 
 import structlog
 from celery import Celery, Task, signals
+from celery.exceptions import TimeLimitExceeded
 from celery.worker import state
 from celery.worker.request import Request
 
@@ -37,15 +38,12 @@ def worker_app(settings: Settings) -> Celery:
         return Execution(Fleet(settings))
 
     class Watched(Request):
-        """A child that dies gives its work back at once, without waiting for the lease."""
-
-        def on_timeout(self, soft: bool, timeout: float) -> None:
-            _abandon(main, self.id, "timed_out")
-            super().on_timeout(soft, timeout)
+        """A child that dies or hangs gives its work back at once, without waiting for the lease."""
 
         def on_failure(self, exc_info: Any, send_failed_event: bool = True, return_ok: bool = False) -> None:
             if not return_ok:
-                _abandon(main, self.id, "crashed")
+                with suppress(VerifieldError):
+                    main.ledger.abandon(self.id, "timed_out" if exc_info.type is TimeLimitExceeded else "crashed")
             super().on_failure(exc_info, send_failed_event, return_ok)
 
     def register(pool: Pool) -> None:
@@ -73,11 +71,6 @@ def worker_app(settings: Settings) -> Celery:
     signals.worker_ready.connect(heartbeat.start, weak=False)
     signals.worker_shutdown.connect(heartbeat.stop, weak=False)
     return main.celery
-
-
-def _abandon(fleet: Fleet, token: str, fault: str) -> None:
-    with suppress(VerifieldError):
-        fleet.ledger.abandon(token, fault)
 
 
 class _Heartbeat:

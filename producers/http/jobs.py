@@ -78,7 +78,7 @@ async def submit(
 
 @router.get("")
 def list_open_jobs(backend: Back, limit: Limit = 50) -> OpenJobs:
-    job_ids = [ticket.partition(".")[0] for ticket in records.queued_tickets(backend.store)]
+    job_ids = backend.runner.open_job_ids()
     jobs = []
     for job_id in job_ids[:limit]:
         try:

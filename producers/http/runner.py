@@ -3,30 +3,32 @@
 import fcntl
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import structlog
 
 from producers.client import Client
 from verifield.local.runner import run_jobs
 from verifield.model.errors import Outage, SetupError, VerifieldError
+from verifield.model.result import Result
 from verifield.settings import Settings
 from verifield.stages import Services
 from verifield.store import keys
 from verifield.store.uses import delete_content, note_uses
 from workers import home, records
 from workers.fleet import Fleet
-from workers.messages import JobStatus, Manifest
+from workers.messages import Event, JobStatus, Manifest, Priority
 
 AT_ONCE = 2
 """So that one long document doesn't hold up all others."""
 FLEET_PATIENCE = 30
 """Seconds for which a fleet that was there may be restarting."""
 LOOK_SECONDS = 1
+ACCEPTING_SECONDS = 300
+"""The longest that a run may have its mark before the store has the run."""
 _OURS, _LOCK = "served/", "serve-lock"
-_PRIORITIES = ("high", "normal", "low")
 
 log = structlog.get_logger()
 
@@ -43,20 +45,29 @@ class _Served(Fleet):
         self.wanted = threading.Event()
 
     def submit(self, manifest: Manifest) -> None:
-        self._mark(manifest.ticket)
+        self._mark(manifest)
         super().submit(manifest)
         self.wanted.set()
 
     def retry(self, job_id: str) -> bool:
-        self._mark(f"{job_id}.{records.manifest_of(self.store, job_id).run + 1}")
-        try:
-            return super().retry(job_id)
-        finally:
-            self.wanted.set()
+        self._mark_next_run(job_id)
+        is_reopened = super().retry(job_id)
+        self.wanted.set()
+        return is_reopened
 
-    def _mark(self, ticket: str) -> None:
+    def announce_revision(self, job_id: str, result: Result) -> Event:
+        self._mark_next_run(job_id)  # in case the server dies between opening that run and ending it
+        return super().announce_revision(job_id, result)
+
+    def _mark_next_run(self, job_id: str) -> None:
+        manifest = records.manifest_of(self.store, job_id)
+        self._mark(manifest.model_copy(update={"run": manifest.run + 1}))
+
+    def _mark(self, manifest: Manifest) -> None:
+        """The marks' names sort in the order of work."""
         if not self.settings.redis_url:
-            home.home(self.settings).put(_OURS + ticket, b"")
+            name = f"{get_args(Priority).index(manifest.priority)}-{time.time_ns()}-{manifest.ticket}"
+            home.home(self.settings).put(_OURS + name, b"")
 
 
 class _Alone(_Served):
@@ -92,15 +103,21 @@ class Runner(Client):
             status.status, (status.pages_done, status.pages) = "running", progress
         return status
 
+    def open_job_ids(self) -> list[str]:
+        """Those that run here are first."""
+        job_ids = (ticket.partition(".")[0] for ticket in records.queued_tickets(self.fleet.store))
+        return sorted(job_ids, key=lambda job_id: job_id not in self._progress)
+
     def step(self, stop: threading.Event) -> float:
         """Starts what is waiting, if no fleet will."""
         self._wanted.clear()
         self._look_for_fleet()
         self._running = {ticket: run for ticket, run in self._running.items() if run[1].is_alive()}
-        for manifest in self._waiting() if self._is_the_only_server() else []:
+        for manifest in self._waiting() if self._is_the_only_server() else ():
+            if not self.is_local or len(self._running) >= AT_ONCE:
+                break
             # The same file twice at once would be read twice.
-            is_twin = any(other.job.document_id == manifest.job.document_id for other, _ in self._running.values())
-            if self.is_local and len(self._running) < AT_ONCE and not is_twin:
+            if all(other.job.document_id != manifest.job.document_id for other, _ in self._running.values()):
                 thread = threading.Thread(target=self._run, args=(manifest, stop), daemon=True)
                 self._running[manifest.ticket] = manifest, thread
                 thread.start()
@@ -132,16 +149,14 @@ class Runner(Client):
             return False
         return True
 
-    def _waiting(self) -> list[Manifest]:
-        store, waiting = self.fleet.store, []
-        for mark in self._home.keys(_OURS) if len(self._running) < AT_ONCE else []:
-            if (ticket := Path(mark).name) in self._running:
-                continue
-            if manifest := store.find(keys.QUEUE + ticket, Manifest):
-                waiting.append(manifest)
-            elif time.time() - self._home.local_path(mark).stat().st_mtime > FLEET_PATIENCE:  # not just being accepted
-                self._home.delete(mark)
-        return sorted(waiting, key=lambda each: (_PRIORITIES.index(each.priority), each.submitted_at))
+    def _waiting(self) -> Iterator[Manifest]:
+        """The marked runs that are open. The marks of those that have ended go on the way."""
+        for mark in sorted((self._home.root / _OURS).glob("[0-9]*"), key=str):
+            _, made_at, ticket = mark.name.split("-")
+            if manifest := self.fleet.store.find(keys.QUEUE + ticket, Manifest):
+                yield manifest
+            elif time.time() - int(made_at) / 1e9 > ACCEPTING_SECONDS:
+                mark.unlink(missing_ok=True)
 
     def _run(self, manifest: Manifest, stop: threading.Event) -> None:
         store, job = self.fleet.store, manifest.job

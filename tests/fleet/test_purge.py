@@ -9,7 +9,9 @@ import verifield
 from benchmarks.rig.reader import scan
 from tests.llm.stand_in import FAILURES
 from verifield import stages
+from verifield.review import changes
 from verifield.settings import Settings
+from verifield.store import keys
 from workers.fleet import Fleet
 from workers.pools import Pool
 from workers.sweeper import Sweeper
@@ -76,6 +78,13 @@ def test_a_document_from_extract_keeps_its_pages_and_can_be_purged_with_no_redis
     assert fleet.store.exists(result.pages[0].image_key)
     alone.purge_document(hashlib.sha256(scan(1, 2)).hexdigest())
     assert fleet.stored() == []
+
+
+def test_a_servers_index_hears_of_a_purge(fleet):
+    job, document_id = fleet.submit(scan(1)), hashlib.sha256(scan(1)).hexdigest()
+    changes.ask_for(fleet.store)
+    fleet.fleet.purge(job)
+    assert list(map(changes.document_of, fleet.store.keys(keys.CHANGES))) == [document_id]
 
 
 def test_retention_purges_only_jobs_that_ended_long_enough_ago(fleet):
