@@ -15,8 +15,8 @@ _LAYOUT = replace(LAYOUTS["us-checking"], size=9.5, leading=2.15, header="revers
 _QUALITY = replace(QUALITIES["good"], noise=0.01, jpeg=72)
 _SEED, _ROWS = 15, 22
 _SMUDGED_ROW = 15
-# Chosen so that PP-OCRv6 small misreads the amount and is unsure of it.
-_STAIN_SEED, _STAIN_DARKNESS = 14, 0.79
+# Chosen so that PP-OCRv6 small misreads the amount and never sees the right one, so that no sum can mend it.
+_STAIN_SEED, _STAIN_DARKNESS = 5, 0.85
 
 
 def build() -> dict[str, Document]:

@@ -153,3 +153,37 @@ def test_types_are_told_apart_and_a_bundle_is_not_accepted():
 def test_wrong_check_digits_only_warn():
     result, _ = read(typed(CHECKING.replace("Account number: 12345678", "IBAN: GB00 WEST 1234 5698 7654 32")))
     assert (result.status, [warning.code for warning in result.warnings]) == ("accepted", ["iban_check_digits"])
+
+
+def test_balances_named_by_their_date_and_side():
+    text = """Banque Exemple    RELEVE DE COMPTE
+Compte n° 00012345678
+Date    Valeur     Nature de l'opération                 Débit       Crédit
+        SOLDE DEBITEUR AU 28.02.2026                     100,00
+02.03   02.03.26   PRLV SEPA EDF                          50,00
+15.03   15.03.26   VIR SALAIRE                                     1 200,00
+        TOTAL DES OPERATIONS                              50,00    1 200,00
+        SOLDE CREDITEUR AU 31.03.2026                              1 050,00
+"""
+    result, _ = read(typed(text))
+    assert result.reasons == []
+    assert rows(result) == [("2026-03-02", "-50.00"), ("2026-03-15", "1200.00")]
+    [account] = result.data["accounts"]
+    assert (account["accountNumber"], account["openingBalance"]) == ("00012345678", "-100.00")
+
+
+def test_a_summary_after_the_rows_and_a_period_in_two_fields():
+    text = """Sample Bank     Statement of account
+Account No : 50100123456789
+From : 01/03/2026    To : 31/03/2026
+Date       Narration       Withdrawal Amt.   Deposit Amt.   Closing Balance
+02/03/26   UPI-SHOP                 100.00                           900.00
+15/03/26   NEFT SALARY                             500.00          1,400.00
+
+Opening Balance      Debits     Credits     Closing Bal
+       1,000.00      100.00      500.00        1,400.00
+"""
+    result, _ = read(typed(text))
+    assert result.reasons == []
+    [account] = result.data["accounts"]
+    assert (account["periodEnd"], account["openingBalance"]) == ("2026-03-31", "1000.00")

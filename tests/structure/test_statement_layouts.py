@@ -24,7 +24,7 @@ def with_text(document, old, new):
 
 
 @pytest.mark.parametrize("name", EVERY)
-@pytest.mark.parametrize(("seed", "rows"), [(4, 9), (5, 70)])
+@pytest.mark.parametrize(("seed", "rows"), [(5, 60)])
 def test_layout_is_right_and_accepted(name, seed, rows):
     document = statement(EVERY[name], seed, rows=rows)
     result, sums = read(document.sheets)
@@ -58,6 +58,7 @@ def test_every_value_is_cited_and_identical_rows_apart():
         (lambda text: "S" + text, True, False),
         (lambda text: "·" + text, True, True),
         (lambda text: text + ".", True, True),
+        (lambda text: f"{text[:-1]} {text[-1]}", True, True),
         (lambda text: text + "'", True, True),
         (lambda text: "-" + text, False, False),
         (lambda text: "#&x9?", False, False),

@@ -11,7 +11,7 @@ from verifield.values.marks import DASHES
 
 _TO = (
     rf"\s{{0,3}}(?:[{DASHES}~]{{1,2}}|to|through|thru|until|till|bis(?: zum| einschl\.)?|(?:jusqu['’])?au|al?"
-    r"|hasta(?: el)?|t/m|tot(?: en met)?):?\s{0,3}"
+    r"|hasta(?: el)?|t/m|tot(?: en met)?)(?: ?:)?\s{0,3}"
 )
 _JOINS_DATES = re.compile(rf"[.,]?{_TO}", re.IGNORECASE)
 _BARE_DAY_BEFORE = re.compile(rf"(?<![\w.,:/])(?P<day>\d\d?)(?:{ORDINAL}|\.)?{_TO}\Z", re.IGNORECASE)

@@ -32,6 +32,7 @@ class Account:
     first: dict[str, Figure | Detail] = field(default_factory=dict)
     """The first figure or detail of each kind."""
     last_row: Entry | None = None
+    _numbers: dict[tuple[str, str], Detail] = field(default_factory=dict)
 
     def add(self, item: Item) -> None:
         if isinstance(item, Entry):
@@ -39,9 +40,14 @@ class Account:
             self.last_row = item if item.amount else self.last_row
         elif isinstance(item, DailyBalance):
             self.daily.append(item)
+        elif isinstance(item, Figure):
+            self.first.setdefault(item.kind, item)
+            self.figures.append(item)
         else:
             self.first.setdefault(item.kind, item)
-            self.figures.append(item) if isinstance(item, Figure) else self.details.append(item)
+            self.details.append(item)
+            if item.kind in NUMBERS:
+                self._numbers.setdefault((item.kind, item.run.text), item)
 
     def items(self) -> list[Item]:
         return sorted([*self.details, *self.figures, *self.entries, *self.daily], key=place)
@@ -51,7 +57,8 @@ class Account:
         return magnitude(found.cell) if isinstance(found, Figure) else None
 
     def numbers(self) -> list[Detail]:
-        return [detail for detail in self.details if detail.kind in NUMBERS]
+        """Each once, however many pages repeat it."""
+        return list(self._numbers.values())
 
 
 def share_out(items: Sequence[Item]) -> list[Account]:
@@ -67,7 +74,10 @@ def share_out(items: Sequence[Item]) -> list[Account]:
     kept = [account for account in accounts if account.last_row or _is_dormant(account)]
     if kept and kept[0] is not accounts[0]:
         # An overview of all accounts is none itself, but its letterhead is the first one's.
-        kept[0].details[:0] = accounts[0].details
+        whole = Account()
+        for item in (*accounts[0].details, *kept[0].items()):
+            whole.add(item)
+        kept[0] = whole
     return kept or accounts[:1]
 
 
@@ -99,8 +109,7 @@ def _begins_another(part: Account, item: Item, waiting: list[Item]) -> bool:
     if isinstance(item, Detail):
         known = part.first.get(item.kind)
         if item.kind in NUMBERS[:4]:
-            same_kind = [each for each in part.details[-200:] if each.kind == item.kind]
-            return bool(part.numbers() if not same_kind else True) and not any(map(item.is_same_number, part.numbers()))
+            return not any(map(item.is_same_number, part.numbers()))
         if item.period and item.kind in ("period", "range", "issued") and isinstance(known, Detail) and known.period:
             return known.period.last.iso != item.period.last.iso
         return False

@@ -33,7 +33,7 @@ def orders(moves: Sequence[Move]) -> Iterator[list[Move]]:
 
 
 def steps(name: str, opening: Term | None, moves: Sequence[Move], closing: Term | None) -> list[Sum]:
-    """None where no balance is printed between the ends."""
+    """There are none where no balance is printed between the ends."""
     if not any(move.balance for move in moves):
         return []
     sums = []

@@ -18,7 +18,7 @@ NUMBERS = ("number", "iban", "card", "account", "masked", "bare_iban")
 
 _MASK = r"Xx*•●·#"
 _NUMBER = re.compile(
-    rf"(?:(?:no|nr|n°|nº)\b)?[\s:.#(\-–]*(?:\d\d-\d\d-\d\d[ /]+(?=\d{{8}}))?"
+    rf"(?:(?:no|nr|n°|nº)\b)?[\s:.#°º(\-–]*(?:\d\d-\d\d-\d\d[ /]+(?=\d{{8}}))?"
     rf"(?P<number>(?:[A-Z]{{1,4}}[ -]?)?[\d{_MASK}](?:[\d{_MASK}]|[A-Z](?=\d)"
     rf"|(?:[-./]| - | )(?=[\d{_MASK}]{{1,}}(?![a-zA-WYZ])))*"
     r"\d[A-Z]?)(?![\w,]|\.\d)"
@@ -37,7 +37,7 @@ _LONGEST_PHRASE = 14
 @dataclass(slots=True, eq=False)
 class Detail:
     kind: str
-    """One of NUMBERS, or holder, addressee, period, range, month, issued, currency, card_sign or title."""
+    """One of NUMBERS, or holder, addressee, period, range, month, issued, currency, card_sign or title_sign."""
     line: Line
     run: Run
     period: Period | None = None

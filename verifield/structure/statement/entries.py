@@ -156,12 +156,13 @@ def _share(loose: list[Parts], above: Entry | None, below: tuple[Entry, Parts] |
         if above is None or gap > _NEAR:
             break
         _add(above, part)
-    start = len(loose)
-    is_centred = below is not None and below[1].date is not None
-    while below and start > cut and gaps[start] <= (1.3 if is_centred else _NEAR):
-        start -= 1
-    for part in loose[start:] if below else []:
-        _add(below[0], part) if below else None
+    if below:
+        # Words above a dated line are its own only in a cell that is centred on it, and so stand close.
+        start, reach = len(loose), 1.3 if below[1].date else _NEAR
+        while start > cut and gaps[start] <= reach:
+            start -= 1
+        for part in loose[start:]:
+            _add(below[0], part)
 
 
 def _finish_over_page(entry: Entry, loose: list[Parts], first: Parts) -> None:

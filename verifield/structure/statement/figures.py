@@ -1,7 +1,7 @@
 """Amounts that a label names: balances, totals and the lines of a summary."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verifield.layout.text import Run
 from verifield.structure.labels import Found
@@ -90,7 +90,7 @@ def _worn(cell: Cell, label: Cell, conventions: Conventions) -> Cell:
     money = read_worn_money(cell.run.text, conventions)
     if money.magnitude is None:
         return cell
-    return Cell(cell.run, "money", money=type(money)(money.magnitude, money.sign, money.currency, money.doubt, True))
+    return Cell(cell.run, "money", money=replace(money, is_clear=True))
 
 
 def _label_cells(before: list[Cell]) -> list[Cell]:
@@ -102,7 +102,8 @@ def _label_cells(before: list[Cell]) -> list[Cell]:
         if FIGURES.find(text):
             start = index
             break
-        if _own_words(text, []):
+        is_one_phrase = index and before[index].run.x - before[index - 1].run.right < before[index].run.height
+        if _own_words(text, []) and not is_one_phrase:
             break
     return before[start - 1 if start and before[start - 1].date else start :]
 

@@ -16,7 +16,6 @@ def identify(builder: Builder, number: int, found: Survey, context: Context) -> 
     ledger, path = found.ledgers[number], ("accounts", number)
     nearby = found.ledgers[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS]
     card_signs = [detail.run for detail in ledger.account.details if detail.kind == "card_sign"]
-    builder.data["accounts"][number]["kind"] = "account"
     builder.set(
         (*path, "kind"),
         "card" if ledger.is_card else "account",

@@ -11,6 +11,7 @@ _PLAIN = {
     ",": re.compile(r"(-?)((?:[1-9]\d{0,2}(?:\.\d{3})+|\d{1,9}),\d\d)", re.ASCII),
 }
 _SPECKS = re.compile(r"^[\s.,·•'`´‘’\":;_|~=*^]+(?=.*[.,:]\d)|^[\s·•'`´‘’\":;_|~=*^]+|[\s.,·•'`´‘’\":;_|~*^]+$")
+_SPLIT_CENTS = re.compile(r"(?<=[.,]\d) (?=\d(?!\d))")
 _LOOKALIKES = str.maketrans("OoDQlI|!iZzSsBGb:;·", "0000111112255866...")
 _WORN = re.compile(
     r"(?P<before>[-+($€£ ]*)(?P<figures>[\w|!.,:;·' ]*?[.,:;· ][\w|!]{2})(?P<after>(?: [A-Za-z]{1,3})?\W*)"
@@ -53,7 +54,7 @@ def read_money(text: str, conventions: Conventions) -> Money | None:
     text = text.removeprefix("=").strip()
     if number := parse_amount(text, conventions):
         return Money.of(number)
-    clean = _SPECKS.sub("", text)
+    clean = _SPLIT_CENTS.sub("", _SPECKS.sub("", text))
     if clean != text and (number := parse_amount(clean, conventions)):
         return replace(Money.of(number), doubt=number.doubt or "stray_mark")
     return None

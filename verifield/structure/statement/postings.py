@@ -92,7 +92,10 @@ def _merges_dates(entries: Sequence[Entry]) -> bool:
         for a, b in pairwise(dated)
         if a.date and b.date
     )
-    return 4 * repeats < sum(entry.date is None and entry.amount is not None for entry in entries)
+    undated = [entry for entry in entries if entry.date is None and entry.amount]
+    # Among many dated rows of a scan, a lone row without a date has as likely lost it.
+    is_lone = len(undated) == 1 and len(dated) > 5 and undated[0].lines[0].row.blocks[0].readings[0].by != "text_layer"
+    return 4 * repeats < len(undated) and not is_lone
 
 
 def sort_balances(figures: Sequence[Figure], postings: Sequence[Posting], newest_first: bool) -> Balances:
