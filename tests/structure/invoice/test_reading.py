@@ -112,3 +112,8 @@ Total payable                 40.50~
 def test_a_space_inside_the_cents_does_not_lose_the_amount():
     result = read(bills.GERMAN.replace("  49,00", " 49,0 0"), is_scan=True)
     assert (result.data["lineItems"][1]["amount"], objections(result)) == ("49.00", [])
+
+
+def test_a_taxable_amount_under_a_tax_label_is_not_the_tax():
+    text = bills.TILL.partition("GST Summary")[0] + "GST amt                  17.28\nGST 6%                    1.04"
+    assert read(text).data["tax"] == "1.04"

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from verifield.layout.text import Run
 from verifield.structure.builder import Builder, Path
-from verifield.structure.invoice.figures import Figure
+from verifield.structure.invoice.figures import LARGEST_TAX_SHARE, Figure
 from verifield.structure.invoice.items import Items, find_items
 from verifield.structure.invoice.lines import Printed
 from verifield.structure.invoice.roles import TOTALS, Role
@@ -79,6 +79,10 @@ def _likeliest_tax(sheet: Sheet, total: Candidate, net: Figure | None) -> tuple[
     choices = tax_choices(total, sheet.tax_tables)
     if net:
         choices.sort(key=lambda rows: abs(total.value - net.value - sum(row.amount.value for row in rows)))
+    else:
+        # `GST taxable amount` reads like a tax too, and no sum is there to tell.
+        most = LARGEST_TAX_SHARE * abs(total.value)
+        choices = [rows for rows in choices if abs(sum(row.amount.value for row in rows)) <= most]
     return choices[0] if choices else ()
 
 

@@ -12,7 +12,8 @@ _ONE_LABEL = 1.6
 """Runs that are closer than this many of their heights belong to one label."""
 _LONGEST_LABEL = 12
 _TALLEST_STACK = 6
-_LARGEST_TAX_SHARE = Decimal("0.22")
+LARGEST_TAX_SHARE = Decimal("0.22")
+"""Of a total that includes it: VAT is 27% at most."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +55,7 @@ def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]
 
 def _by_size(figure: Figure, largest: Decimal) -> Figure:
     """`Total includes 6% GST` stands before the total on one till, and before the tax on the next."""
-    is_small = abs(figure.value) < _LARGEST_TAX_SHARE * largest
+    is_small = abs(figure.value) < LARGEST_TAX_SHARE * largest
     if figure.role is Role.GRAND and figure.is_plain and "tax" in figure.words and is_small:
         return replace(figure, role=Role.TAX)
     is_misnamed = figure.role in (Role.TAX, Role.ROUNDING) and abs(figure.value) >= max(largest * 9 / 10, Decimal(1))

@@ -26,7 +26,7 @@ _TITLE_OF_NUMBER = {"invoice_number": "invoice", "credit_number": "credit_note"}
 _DATE_RANKS = {"issued": 4, "date": 3}
 _CODE = re.compile(
     r"(?:\(\d+\) )?[\W_]*(?:(?i:no|nr|n[°º]|n(?=\W)|number|nummer|num[eé]ro|n[uú]m(?:ero)?)(?![^\W\d_])[\W_]*)?"
-    r"(?P<code>(?:[A-Z]{1,4}[-/]? )?[^\s:,;()]*\d[^\s:,;()]*(?:(?:(?<=[-/]) | [-/] ?)[A-Z]*\d[\w/-]*)*"
+    r"(?P<code>(?:[A-Z]{1,4}[-/]? )?[^\s:,;()\[\]]*\d[^\s:,;()\[\]]*(?:(?:(?<=[-/]) | [-/] ?)[A-Z]*\d[\w/-]*)*"
     r"(?:(?<=\d)(?: \d{2,5})+$)?)"
 )
 _LONGEST_LABELLED = 14

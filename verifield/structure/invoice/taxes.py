@@ -103,7 +103,8 @@ def _row(line: Line, amounts: list[Printed], is_headed: bool) -> TaxRow | None:
     if is_headed and percents and len(amounts) == 3:
         tax, base, gross = sorted(amounts, key=lambda each: abs(each.value))
         return TaxRow(tax, percents[0], base, gross)
-    if (is_headed or percents) and len(amounts) <= 3 and abs(amounts[-1].value) <= abs(amounts[-2].value):
+    most = tax_on(abs(amounts[-2].value), Decimal(100 if percents else _HIGHEST_RATE))
+    if (is_headed or percents) and len(amounts) <= 3 and abs(amounts[-1].value) <= most:
         return TaxRow(amounts[-1], percents[0] if percents else None, amounts[-2])
     return None
 
