@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 MODELS := .cache/test-models
 
-.PHONY: demo test lint install test-models bench system-packages constraints
+.PHONY: demo test lint install test-models bench system-packages constraints docs
 
 demo: .venv/base-installed
 	$(BIN)/verifield extract samples/statement.pdf --out out
@@ -26,6 +26,10 @@ test-models: $(MODELS)/laid-out
 
 system-packages:
 	@sh ops/install-system-packages.sh
+
+docs: install
+	$(BIN)/python -m tests.docs.settings_page
+	$(BIN)/python -m verifield.export.result_schema > docs/schemas/result.json
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

@@ -25,6 +25,7 @@ def test_clean_print_is_accepted():
         ("3[1 .8|7 .2].60", "low_confidence"),
         ("[_ .7|- .3]31.60", "low_confidence"),
         ("3l.60", "look_alikes"),
+        ("11.[2 .99|7 .01]72.46", "odd_shape"),
     ],
 )
 def test_doubts_that_the_mean_score_misses_are_flagged_in_words(spelling, reason):

@@ -31,8 +31,9 @@ def restore_spaces(line: Line, ink: Ink) -> None:
     codes = frames.codes.copy()
     for index in suspects:
         first, last = starts[index], starts[index + 1]
-        between = np.flatnonzero(np.r_[True, inked[int(first * per_frame) : int((last + 1) * per_frame)], True])
+        between = np.flatnonzero(inked[max(0, int((first - 1) * per_frame)) : int((last + 2) * per_frame)])
         blanks = first + np.flatnonzero(codes[first:last, 0] == BLANK)
-        if len(blanks) and np.diff(between).max() > CLEAR_GAP * usual * per_frame:
+        # Paper counts only with ink on both sides: the last character can fire late, out in the margin.
+        if len(blanks) and len(between) > 1 and np.diff(between).max() > CLEAR_GAP * usual * per_frame:
             codes[blanks[len(blanks) // 2], 0] = SPACE
     line.frames = Frames(codes, frames.probabilities)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifield.model.base import digest
-from verifield.ocr.frames import BLANK, SPACE, Frames
+from verifield.ocr.frames import BLANK, Frames
 from verifield.ocr.model_files import ModelFiles, find_model
 from verifield.ocr.pixels import Image, Quads
 from verifield.ocr.runtime import Runtime, Tensor, open_runtime
@@ -45,9 +45,7 @@ class NativeEngine:
         read = []
         for crop, (classes, probabilities) in zip(crops, tops, strict=True):
             codes, end = self._alphabet[classes], len(classes) - line_padding(crop) // FRAME_WIDTH
-            # The last character may fire late, in the padding, whose start then passes for a space.
-            codes[end:][codes[end:] == SPACE] = BLANK
-            end = len(codes) if codes[end:, 0].any() else end
+            end = len(codes) if codes[end:, 0].any() else end  # the last character may fire late, in the padding
             read.append(Frames(codes[:end], probabilities[:end]))
         return read
 

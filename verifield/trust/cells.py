@@ -9,7 +9,7 @@ from verifield.model.page import Status
 from verifield.structure.outcome import Term
 from verifield.trust.columns import CENTS, shape_of
 from verifield.trust.evidence import Evidence
-from verifield.trust.meaning import meaning
+from verifield.trust.meaning import digits_of, meaning
 
 SEEN = 1e-3
 """A runner-up with other digits counts as seen from this likelihood, relative to the block's own text."""
@@ -75,7 +75,7 @@ class Cell:
         unlisted = {text: self.evidence.likelihood(text) for text in sorted({*answers, *pointed} - set(seen)) if text}
         weights = {}
         for text, likelihood in (seen | unlisted).items():
-            is_mended = _digits(text) == _digits(block.text) and not self.is_well_formed
+            is_mended = digits_of(text) == digits_of(block.text) and not self.is_well_formed
             is_seen = likelihood >= own * (SEEN_POINT if is_mended else SEEN) or text in answers
             if text != block.text and is_seen and (number := self._number_in(text)) is not None:
                 weights[text] = (number, (likelihood / own) ** TEMPER, likelihood)
@@ -109,16 +109,16 @@ class Cell:
         if not shape or not is_clean(other):
             return None
         if shape.pattern == CENTS:
-            number = Decimal(_digits(other)).scaleb(-2)
+            number = Decimal(digits_of(other)).scaleb(-2)
         elif self.is_well_formed and printed_shape and shape.pattern == printed_shape.pattern:
-            number = Decimal(_digits(other))
+            number = Decimal(digits_of(other))
         else:
             return None
         return -number if _is_signed(other) != _is_signed(own) else number
 
     def _weight(self, term: Term) -> Decimal:
         """What a sum adds for each unit printed: 1 or -1, or a quantity."""
-        shape, digits = shape_of(self.printed), Decimal(_digits(self.printed) or 0)
+        shape, digits = shape_of(self.printed), Decimal(digits_of(self.printed) or 0)
         if not self.is_well_formed or not shape or not digits:
             return Decimal(1).copy_sign(term.value)
         return term.value / (digits.scaleb(-2) if shape.pattern == CENTS else digits)
@@ -127,11 +127,7 @@ class Cell:
 def is_clean(text: str) -> bool:
     """Whether a number has nothing around it but a sign and a currency."""
     marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}| [A-Z]{1,2}| Af| Bij"
-    return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,' ]*(?<=\d)(?:{marks}){{0,4}}", text))
-
-
-def _digits(text: str) -> str:
-    return "".join(filter(str.isdecimal, text))
+    return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,'’ ]*(?<=\d)(?:{marks}){{0,4}}", text))
 
 
 def _is_signed(text: str) -> bool:

@@ -9,12 +9,16 @@ import numpy as np
 
 from verifield.layout.frame import Frame
 from verifield.model.page import Page
+from verifield.trust.meaning import digits_of
 
 NEIGHBOURS = 8
 CENTS = ".99"
 
 _FIGURE = re.compile(r"(?P<before>\D{0,5}?)(?P<core>[.,]?\d(?:.{0,20}\d)?)(?P<after>\D{0,5})")
-_WELL_FORMED = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})?[.,]\d\d")
+_WELL_FORMED = re.compile(
+    r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?P<group>[.,'’ ])\d{3}(?:(?P=group)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?=\.))?"
+    r"(?(group)(?!(?P=group)))[.,]\d\d"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +54,11 @@ class Column:
         usual, count = Counter(other.pattern for other in others).most_common(1)[0]
         odd = 0.0 if shape and shape.pattern == usual else count / total
         currency, priced = Counter(other.currency for other in others).most_common(1)[0]
+        longest = max(len(digits_of(other)) for other in self.texts)  # far more digits make a reference, not an amount
         signed = sum(other.is_signed for other in others)
         is_signed = bool(shape and shape.is_signed)
         return {
-            "lacks_cents": odd * (usual == CENTS),
+            "lacks_cents": odd * (usual == CENTS and len(digits_of(text)) <= longest + 1),
             "odd_pattern": odd * (usual not in (CENTS, "9")),
             "lacks_currency": priced / total * bool(currency and not (shape and shape.currency)),
             "odd_sign": (signed == (0 if is_signed else len(others))) * len(others) / total,

@@ -20,3 +20,7 @@ def meaning(text: str) -> str:
 def is_amount(text: str) -> bool:
     """Whether the whole text is one sum of money, with its cents."""
     return bool(_AMOUNT.fullmatch(compact(text))) and not _DOTTED_DATE.fullmatch(compact(text))
+
+
+def digits_of(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))

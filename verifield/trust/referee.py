@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from verifield.model.page import Page, Reading, Status
 from verifield.trust.columns import shape_of
 from verifield.trust.evidence import Evidence
-from verifield.trust.meaning import compact, meaning
+from verifield.trust.meaning import compact, digits_of, meaning
 from verifield.trust.reasons import add_reason
 from verifield.verify.retext import retext
 
@@ -77,7 +77,7 @@ def _is_supported(evidence: Evidence, text: str, elsewhere: Counter[str]) -> boo
     if not mends_shape:
         return likelihood >= FIGURE_SUPPORT * evidence.likelihood(own)
     fitting = [chance for other, chance in seen.items() if _misfit(evidence, other) <= _misfit(evidence, text)]
-    if _digits(text) == _digits(own):
+    if digits_of(text) == digits_of(own):
         return True
     return likelihood >= FIGURE_SUPPORT * max([MENDS_SHAPE * evidence.likelihood(own), *fitting])
 
@@ -93,15 +93,13 @@ def _lacks_cents(evidence: Evidence) -> bool:
 
 
 def _says_the_same(one: str, other: str) -> bool:
-    return compact(one) == compact(other) or bool(meaning(one) and meaning(one) == meaning(other) and not _digits(one))
+    return compact(one) == compact(other) or bool(
+        meaning(one) and meaning(one) == meaning(other) and not digits_of(one)
+    )
 
 
 def _figures(text: str) -> str:
-    return "".join(letter for letter in meaning(text) if not letter.isalpha()) if _digits(text) else ""
-
-
-def _digits(text: str) -> str:
-    return "".join(filter(str.isdigit, text))
+    return "".join(letter for letter in meaning(text) if not letter.isalpha()) if digits_of(text) else ""
 
 
 def _accept(evidence: Evidence, status: Status, confidence: float, reason: str) -> None:

@@ -12,6 +12,7 @@ from verifield.model.page import Reading, Status
 from verifield.structure.outcome import Sum
 from verifield.trust.cells import SEEN_SHARE, Alternative, Cell, is_clean
 from verifield.trust.evidence import Evidence
+from verifield.trust.meaning import digits_of
 from verifield.trust.reasons import add_reason
 from verifield.verify.retext import retext
 
@@ -21,6 +22,8 @@ CERTAIN = 0.93
 """The share of all explanations of a gap that one must have."""
 DOCUMENT_IS_OFF = 1e-4
 """The odds that a document's own sum is off by just this gap, or that a row was missed."""
+ANY_GAP = 0.01
+"""The chance that several misreadings leave just this gap."""
 SECOND_SUM = 30
 """How much likelier an explanation is for each other sum, of different numbers, that it mends too."""
 MOVES_TRIED = {1: 400, 2: 120, 3: 30}
@@ -92,13 +95,19 @@ class Witness:
             if blamed.intersection(suspects) and len(suspects) > FEW:
                 continue
             weights = {cell: self._blame_weight(cell, index) for cell in suspects}
+            # Or it is one of several misreadings, whose gap says nothing of where they are.
+            all_odds = sum(cell.odds_wrong for cell in suspects)
+            for cell in suspects:
+                weights[cell] += cell.odds_wrong * min(1.0, all_odds - cell.odds_wrong) * ANY_GAP
             total = sum(weights.values()) + DOCUMENT_IS_OFF
             ranked = sorted(suspects, key=lambda cell: -weights[cell])[:SUSPECTS]
             for cell in ranked:
                 share = weights[cell] / total
-                if share > 0.01 or (len(suspects) <= FEW and weights[cell] > 0.01 * weights[ranked[0]]):
+                implied = cell.implied(index, self._gaps[index])
+                is_plausible = _edits(cell, implied) <= 2 and weights[cell] > 0.01 * weights[ranked[0]]
+                if share > 0.01 or (len(suspects) <= FEW and is_plausible):
                     blamed.add(cell)
-                    _doubt(cell, share, cell.implied(index, self._gaps[index]) if cell is ranked[0] else None)
+                    _doubt(cell, share, implied if cell is ranked[0] else None)
 
     def _holds(self, index: int, shift: Decimal = Decimal(0)) -> bool:
         return abs(self._gaps[index] + shift) <= self._sums[index].tolerance
@@ -152,8 +161,7 @@ class Witness:
         implied = cell.implied(index, self._gaps[index])
         if implied is None:
             return 0.0
-        edits = Levenshtein.distance(*("".join(filter(str.isdigit, text)) for text in (cell.printed, f"{implied:.2f}")))
-        return cell.odds_wrong * 0.03 ** min(edits, 2) * self._support(index, [(cell, implied)])
+        return cell.odds_wrong * 0.03 ** min(_edits(cell, implied), 3) * self._support(index, [(cell, implied)])
 
     def _make(self, move: Move, changed: set[str]) -> None:
         """The block stays doubtful until sums that are found anew confirm it."""
@@ -184,8 +192,10 @@ class Witness:
 
         def escapes(index: int, own: Alternative) -> float:
             shift = cell.shift(index, own.number)
-            if self._holds(index, shift) or own.number < 0:  # a reader may take the sign from elsewhere
+            if self._holds(index, shift):
                 return 1.0
+            if own.number < 0:  # a reader may take the sign from elsewhere, so only the column can speak against it
+                return 1 - cell.evidence.column.oddities(own.text).get("odd_sign", 0.0)
             # The same print misleads in the same way, so a twin's misreading is no coincidence.
             others = [(c, a) for c, a in offsets[index].get(shift, []) if c is not cell]
             return min(1.0, sum(math.sqrt(a.odds) if c.printed == cell.printed else a.odds for c, a in others))
@@ -206,6 +216,16 @@ def lift_blame(evidence: Mapping[str, Evidence]) -> None:
             each.block.status, each.block.confidence = each.unblamed
             each.block.reasons.remove("check_failed")
             each.unblamed = each.block.suggestion = None
+
+
+def _edits(cell: Cell, implied: Decimal | None) -> int:
+    """How many digits would have to be misread."""
+    printed = digits_of(cell.printed)
+    return (
+        len(printed)
+        if implied is None
+        else Levenshtein.distance(printed.lstrip("0"), digits_of(f"{implied:.2f}").lstrip("0"))
+    )
 
 
 def _doubt(cell: Cell, share: float, implied: Decimal | None) -> None:
