@@ -187,3 +187,13 @@ Opening Balance      Debits     Credits     Closing Bal
     assert result.reasons == []
     [account] = result.data["accounts"]
     assert (account["periodEnd"], account["openingBalance"]) == ("2026-03-31", "1000.00")
+
+
+def test_spaces_that_ocr_put_into_an_amount():
+    text = """Banque Exemple    Relevé de compte n° 00012345678
+Date         Libellé             Débit         Solde
+01/03/2026   Ancien solde                   3 000,00
+13/03/2026   Loyer           1 1 16,48      1 883,52
+15/03/2026   Achat               3,5 2      1 880,00
+"""
+    assert rows(read(typed(text))[0]) == [("2026-03-13", "-1116.48"), ("2026-03-15", "-3.52")]

@@ -58,6 +58,7 @@ def test_every_value_is_cited_and_identical_rows_apart():
         (lambda text: "S" + text, True, False),
         (lambda text: "·" + text, True, True),
         (lambda text: text + ".", True, True),
+        (lambda text: f"{text[0]} {text[1:]}", True, True),
         (lambda text: f"{text[:-1]} {text[-1]}", True, True),
         (lambda text: text + "'", True, True),
         (lambda text: "-" + text, False, False),

@@ -9,12 +9,13 @@ from verifield.layout.text import PlacedWord, Run
 from verifield.structure.statement.columns import Column, Grid
 from verifield.structure.statement.headers import VALUE_ROLES
 from verifield.structure.statement.lines import Cell, Line
-from verifield.structure.statement.money import read_worn_money
+from verifield.structure.statement.money import read_money, read_worn_money
 from verifield.structure.statement.segments import Section
 from verifield.values import Conventions, parse_date, parse_sign
 
 _DATE_LOOKALIKES = str.maketrans("OoIl|SB,:", "0011158..")
 _FIGURES_ONLY = re.compile(r"[\dOoIl|SB./,:\- ]+")
+_FIRST_FIGURES = re.compile(r"[-+]?\d\d?")
 _NEAR, _FAR = 2.1, 4.5
 """In heights of a line: the most from a description's line to its next, and from a row to an undated one."""
 
@@ -60,7 +61,7 @@ def part_line(line: Line, grid: Grid, conventions: Conventions) -> Parts:
     for cell in line.cells:
         role = grid.role_at(cell.run) if cell.money and cell.run.x > main.x else None
         if role and (cell.is_apart or _is_flush(cell.run, grid, role)):
-            money[role] = cell
+            money[role] = _with_its_start(cell, line, conventions)
     used = {word for cell in (*dates.values(), *money.values()) for word in cell.run.words}
     date = dates.pop(main.role or "", None)
     if date is None and money:
@@ -194,6 +195,18 @@ def _without_bare_dates(entries: list[Entry]) -> list[Entry]:
         else:
             kept.append(entry)
     return kept
+
+
+def _with_its_start(cell: Cell, line: Line, conventions: Conventions) -> Cell:
+    """OCR may put a space after a narrow first figure, as in `-1 14,25`."""
+    index = line.cells.index(cell)
+    start = line.cells[index - 1].run
+    if not index or not _FIRST_FIGURES.fullmatch(start.text) or start.words[0].block is not cell.run.words[0].block:
+        return cell
+    money = read_money(start.text + cell.run.text, conventions)
+    if money is None or cell.run.x - start.right > line.unit or start.blocks[0].readings[0].by == "text_layer":
+        return cell
+    return Cell(Run.joining([start, cell.run]), "money", money=replace(money, doubt=money.doubt or "stray_mark"))
 
 
 def _is_flush(run: Run, grid: Grid, role: str) -> bool:

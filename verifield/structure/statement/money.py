@@ -12,6 +12,8 @@ _PLAIN = {
 }
 _SPECKS = re.compile(r"^[\s.,·•'`´‘’\":;_|~=*^]+(?=.*[.,:]\d)|^[\s·•'`´‘’\":;_|~=*^]+|[\s.,·•'`´‘’\":;_|~*^]+$")
 _SPLIT_CENTS = re.compile(r"(?<=[.,]\d) (?=\d(?!\d))")
+_SPACED_OUT = re.compile(r"\d(?: \d)+ \d{1,2},\d\d(?!\d)")
+"""Where spaces group thousands, OCR puts in more of them: `1 1 16,48`."""
 _LOOKALIKES = str.maketrans("OoDQlI|!iZzSsBGb:;·", "0000111112255866...")
 _WORN = re.compile(
     r"(?P<before>[-+($€£ ]*)(?P<figures>[\w|!.,:;·' ]*?[.,:;· ][\w|!]{2})(?P<after>(?: [A-Za-z]{1,3})?\W*)"
@@ -55,6 +57,8 @@ def read_money(text: str, conventions: Conventions) -> Money | None:
     if number := parse_amount(text, conventions):
         return Money.of(number)
     clean = _SPLIT_CENTS.sub("", _SPECKS.sub("", text))
+    if conventions.group == " " and _SPACED_OUT.match(clean):
+        clean = clean.replace(" ", "")
     if clean != text and (number := parse_amount(clean, conventions)):
         return replace(Money.of(number), doubt=number.doubt or "stray_mark")
     return None
