@@ -82,7 +82,7 @@ def _likeliest_tax(sheet: Sheet, total: Candidate, net: Figure | None) -> tuple[
     else:
         # `GST taxable amount` reads like a tax too, and no sum is there to tell.
         most = LARGEST_TAX_SHARE * abs(total.value)
-        choices = [rows for rows in choices if abs(sum(row.amount.value for row in rows)) <= most]
+        choices = [rows for rows in choices if sum(abs(row.amount.value) for row in rows) <= most]
     return choices[0] if choices else ()
 
 
