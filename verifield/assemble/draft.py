@@ -38,8 +38,18 @@ class Draft:
 
     def arrange(self, with_llm: bool) -> tuple[Layout, Structured]:
         """Finds the data, and lets its sums correct, confirm and blame blocks."""
-        settings = self._settings if with_llm else self._settings.without_llm()
+        with_llm = with_llm and self._settings.llm_enabled
+        if not with_llm or self._options.json_schema is None:
+            structured = self._weigh_sums(self._settings.without_llm())
+            # Where a misread number explains the failure, another arrangement can't mend it.
+            is_misread = any(evidence.block.suggestion for evidence in self._evidence.values())
+            has_failed = any(check.outcome == "failed" for check in structured.checks) and not is_misread
+            with_llm = with_llm and (has_failed or bool(structured.doubts))
+        if with_llm:
+            structured = self._weigh_sums(self._settings)
+        return self._layout(), structured
 
+    def _weigh_sums(self, settings: Settings) -> Structured:
         def find_data() -> Structured:
             return structure(self.pages, self._layout(), self._options, settings, self._consultation)
 
@@ -49,10 +59,10 @@ class Draft:
             if self._consultation.pending or not Witness(structured.sums, self._evidence).correct():
                 break
             structured = find_data()
-        if Witness(structured.sums, self._evidence).confirm():  # a reader may leave out what is doubtful
-            structured = find_data()
+        if Witness(structured.sums, self._evidence).confirm() and structured.warnings:
+            structured = find_data()  # a reader warns when it leaves out what is doubtful
         Witness(structured.sums, self._evidence).blame()
-        return self._layout(), structured
+        return structured
 
     def verify(self) -> bool:
         """Asks the vision model about each doubtful block once, a page at a time. Returns whether there were any."""

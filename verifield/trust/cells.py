@@ -50,8 +50,24 @@ class Cell:
         """With cents, or else like its column, as quantities and yen are."""
         shape = shape_of(self.printed)
         if shape is None or shape.pattern == CENTS:
-            return shape is not None
-        return bool(re.fullmatch(r"9+(?:[.,' ]9+)*", shape.pattern)) and not self.evidence.column.is_odd(self.printed)
+            return shape is not None and not self._is_oddly_grouped(self.printed)
+        return bool(
+            re.fullmatch(r"9+(?:[.,]9+)?|9{1,3}(?:[.,' ]999)+", shape.pattern)
+        ) and not self.evidence.column.is_odd(self.printed)
+
+    @property
+    def is_sound(self) -> bool:
+        """Well formed, with nothing at its edges but a sign and a currency."""
+        return self.is_well_formed and _is_clean(self._parts[1])
+
+    @cached_property
+    def _parts(self) -> tuple[str, str, str]:
+        """The block's text before, of and after the cell. Marks at a number's edge belong to it, and may be misread."""
+        text = self.evidence.block.text
+        if digits_of(text) == digits_of(self.printed) and shape_of(text):
+            return "", text, ""
+        found = re.fullmatch(rf"(.*?)(\S*{re.escape(self.printed)}\S*)(.*)", text)
+        return (found[1], found[2], found[3]) if found else ("", text, "")
 
     def shift(self, sum_index: int, number: Decimal) -> Decimal:
         """How a sum's gap would change with this number in the cell."""
@@ -66,7 +82,8 @@ class Cell:
     def alternatives(self) -> list[Alternative]:
         """Well-formed readings that OCR or the vision model saw, and that differ from the block only in this cell."""
         block = self.evidence.block
-        if block.text.count(self.printed) != 1 or block.status is Status.CORRECTED:
+        is_whole = block.text.count(self.printed) == 1 and digits_of(self._parts[1]) == digits_of(self.printed)
+        if not is_whole or block.status is Status.CORRECTED:
             return []
         seen = self.evidence.readings()
         own = max(seen.get(block.text, 0.0), 1e-3)
@@ -89,6 +106,9 @@ class Cell:
             for text, (number, weight, chance) in weights.items()
         ]
 
+    def _is_oddly_grouped(self, text: str) -> bool:
+        return self.evidence.column.oddities(text).get("odd_grouping", 0.0) > 0.6
+
     def _with_point(self, text: str) -> list[str]:
         """The decimal point put back, whose trace may be too faint for the beam search to have kept."""
         found = re.search(r"(?:(?<=\d)\W{0,2}|(?<![\d.,]))(?=\d\d\D*$)", self.printed)
@@ -99,14 +119,12 @@ class Cell:
         return [text.replace(self.printed, self.printed[: found.start()] + mark + self.printed[found.end() :])]
 
     def _number_in(self, text: str) -> Decimal | None:
-        before, _, after = self.evidence.block.text.partition(self.printed)
-        # Marks at the number's edge belong to it: a speck or a sign is what may have been misread.
-        before, after = (re.sub(pattern, "", part) for pattern, part in ((r"\S*$", before), (r"^\S*", after)))
+        before, own, after = self._parts
         if not (text.startswith(before) and text.endswith(after)):
             return None
-        own, other = (whole[len(before) : len(whole) - len(after)] for whole in (self.evidence.block.text, text))
+        other = text[len(before) : len(text) - len(after)]
         shape, printed_shape = shape_of(other), shape_of(self.printed)
-        if not shape or not is_clean(other):
+        if not shape or not _is_clean(other) or self._is_oddly_grouped(other):
             return None
         if shape.pattern == CENTS:
             number = Decimal(digits_of(other)).scaleb(-2)
@@ -124,11 +142,10 @@ class Cell:
         return term.value / (digits.scaleb(-2) if shape.pattern == CENTS else digits)
 
 
-def is_clean(text: str) -> bool:
-    """Whether a number has nothing around it but a sign and a currency."""
-    marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}| [A-Z]{1,2}| Af| Bij"
+def _is_clean(text: str) -> bool:
+    marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}|[A-Z]{1,2} | [A-Z]{1,2}| [a-z]| Af| Bij"
     return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,'’ ]*(?<=\d)(?:{marks}){{0,4}}", text))
 
 
 def _is_signed(text: str) -> bool:
-    return any(mark in meaning(text) for mark in "-()")
+    return any(mark in meaning(text) for mark in "-()") or meaning(text).endswith("DR")

@@ -14,6 +14,7 @@ from verifield.trust.meaning import digits_of
 NEIGHBOURS = 8
 CENTS = ".99"
 
+DATE = re.compile(r"(?<![\d.,])(?:\d{4}|[0-3]?\d)([-/.])[0-3]?\d\1(?:\d{4}|\d\d)(?!\d)")
 _FIGURE = re.compile(r"(?P<before>\D{0,5}?)(?P<core>[.,]?\d(?:.{0,20}\d)?)(?P<after>\D{0,5})")
 _WELL_FORMED = re.compile(
     r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?P<group>[.,'’ ])\d{3}(?:(?P=group)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?=\.))?"
@@ -27,6 +28,8 @@ class Shape:
     """CENTS for any well-formed amount, `9` for any whole number, and else the digits as 9s with what is between."""
     currency: str
     is_signed: bool
+    group: str | None
+    """For an amount of a thousand or more, what stands before its last three whole digits: a mark, or nothing."""
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +40,8 @@ def shape_of(text: str) -> Shape | None:
         return None
     core, around = found["core"], found["before"] + found["after"]
     pattern = CENTS if _WELL_FORMED.fullmatch(core) else "9" if core.isdigit() else re.sub(r"\d", "9", core)
-    return Shape(pattern, "".join(re.findall(r"[$€£¥₹]|RM", around)), any(mark in around for mark in "-−–()"))
+    group = core[-7].strip("0123456789").replace("’", "'") if pattern == CENTS and len(core) > 6 else None
+    return Shape(pattern, "".join(re.findall(r"[$€£¥₹]|RM", around)), any(mark in around for mark in "-−–()"), group)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +58,16 @@ class Column:
         usual, count = Counter(other.pattern for other in others).most_common(1)[0]
         odd = 0.0 if shape and shape.pattern == usual else count / total
         currency, priced = Counter(other.currency for other in others).most_common(1)[0]
-        longest = max(len(digits_of(other)) for other in self.texts)  # far more digits make a reference, not an amount
+        is_reference = text.isdigit() and len(text) > 1 + max(len(digits_of(other)) for other in self.texts)
+        is_another_kind = is_reference or bool(DATE.search(text)) or "%" in text
         signed = sum(other.is_signed for other in others)
         is_signed = bool(shape and shape.is_signed)
+        groups = [other.group for other in others if other.group is not None]
+        own_group = shape.group if shape else None
+        other_groups = 0 if own_group is None else sum(group != own_group for group in groups)
         return {
-            "lacks_cents": odd * (usual == CENTS and len(digits_of(text)) <= longest + 1),
+            "odd_grouping": other_groups / (len(groups) + 0.6),
+            "lacks_cents": odd * (usual == CENTS and not is_another_kind),
             "odd_pattern": odd * (usual not in (CENTS, "9")),
             "lacks_currency": priced / total * bool(currency and not (shape and shape.currency)),
             "odd_sign": (signed == (0 if is_signed else len(others))) * len(others) / total,

@@ -1,5 +1,6 @@
 """Gives each block that OCR read its confidence, and flags those below the bar for their kind."""
 
+import re
 from collections.abc import Mapping
 
 from verifield.model.page import Page, Status
@@ -7,16 +8,18 @@ from verifield.model.reading import ReadLine
 from verifield.settings.core import CoreSettings
 from verifield.trust.columns import CENTS, NO_COLUMN, find_columns, shape_of
 from verifield.trust.evidence import Evidence
+from verifield.trust.meaning import digits_of
 from verifield.trust.reasons import doubts
 from verifield.trust.risk import risk_model
 from verifield.trust.signals import Signals, page_signals
 
-IDENTIFIER_DIGITS = 4
+IDENTIFIER_DIGITS = 3
 """A line with this many digits holds a date, an amount or a reference, whatever words are around it."""
-USUAL_LENGTH = 40
+USUAL_LENGTH = 20
 """A longer line is held to the bar for each stretch of this many characters."""
+_BARE_NUMBER = re.compile(r"\W{0,2}\d[\d.,]{2,}\W?")
 WITHOUT_ITS_POINT = 0.85
-"""The most for a whole number among amounts. A point that left no trace is too rare on clean pages to be fitted."""
+"""The most for a number without cents among amounts. On clean pages that is too rare to be fitted."""
 
 
 def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> dict[str, Evidence]:
@@ -29,7 +32,7 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> d
             continue
         signals, column = measured.get(block.id), columns.get(block.id, NO_COLUMN)
         block.confidence = model.confidence(signals) if signals else 0.0
-        if signals and signals.get("lacks_cents", 0) * signals["whole_number"] > 0.6:
+        if signals and signals.get("lacks_cents", 0) > 0.6 and _BARE_NUMBER.fullmatch(block.text):
             block.confidence = min(block.confidence, WITHOUT_ITS_POINT)
         bar = _bar(block.text, signals, settings)
         if block.confidence < bar or not signals:
@@ -42,6 +45,6 @@ def _bar(text: str, signals: Signals | None, settings: CoreSettings) -> float:
     shape = shape_of(text)
     if not signals or (shape and (shape.pattern == CENTS or signals.get("lacks_cents", 0) > 0.3)):
         return max(settings.amount_confidence, settings.high_confidence)
-    is_identifier = shape or sum(map(str.isdigit, text)) >= IDENTIFIER_DIGITS
+    is_identifier = len(digits_of(text)) >= IDENTIFIER_DIGITS
     bar = settings.high_confidence if is_identifier else settings.medium_confidence
     return float(bar ** max(1, len(text) / USUAL_LENGTH))

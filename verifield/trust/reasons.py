@@ -26,7 +26,7 @@ SENTENCES = {
 # A reason, and the signals that give it once they pass a half.
 _FROM_SIGNALS = {
     "looks_disagree": ("looks_disagree",),
-    "odd_shape": ("lacks_cents", "odd_pattern", "lacks_currency"),
+    "odd_shape": ("lacks_cents", "odd_pattern", "lacks_currency", "odd_grouping"),
     "decimal_point": ("digit_gap", "broken_number"),
     "look_alikes": ("mixed_characters",),
     "stray_mark": ("stray_mark",),

@@ -10,7 +10,7 @@ import numpy as np
 from verifield.model.page import Page
 from verifield.model.reading import ReadLine
 from verifield.ocr.frames import BLANK, SPACE, Frames
-from verifield.trust.columns import CENTS, NO_COLUMN, Column, shape_of
+from verifield.trust.columns import CENTS, DATE, NO_COLUMN, Column, shape_of
 from verifield.trust.meaning import meaning
 
 Signals = dict[str, float]
@@ -86,6 +86,7 @@ def _line_signals(line: ReadLine) -> Signals:
         "figure": float(shape is not None),
         "amount": float(shape is not None and shape.pattern == CENTS),
         "whole_number": float(shape is not None and shape.pattern == "9" and len(text) > 2),
+        "date": float(bool(DATE.search(text))),
         "digit_gap": _widest_digit_gap(frames),
         "small_print": max(0.0, math.log(24 / max(line.signals["pixels_high"], 1))),
     }

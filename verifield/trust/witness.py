@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 
@@ -10,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from verifield.model.page import Reading, Status
 from verifield.structure.outcome import Sum
-from verifield.trust.cells import SEEN_SHARE, Alternative, Cell, is_clean
+from verifield.trust.cells import SEEN_SHARE, Alternative, Cell
 from verifield.trust.evidence import Evidence
 from verifield.trust.meaning import digits_of
 from verifield.trust.reasons import add_reason
@@ -62,11 +63,8 @@ class Witness:
             if len(changed) == before:
                 break
         for cell in self._cells.values():
-            if (not cell.is_well_formed or not self._stands_clean(cell)) and cell.evidence.block.id not in changed:
-                holding = [index for index in cell.terms if self._holds(index)]
-                same = [a for a in cell.alternatives if holding and not any(cell.shift(i, a.number) for i in holding)]
-                if same:
-                    self._make((cell, max(same, key=lambda alternative: alternative.odds)), changed)
+            if cell.evidence.is_doubtful and not cell.is_sound and cell.evidence.block.id not in changed:
+                self._tidy(cell, changed)
         return bool(changed)
 
     def confirm(self) -> bool:
@@ -163,6 +161,14 @@ class Witness:
             return 0.0
         return cell.odds_wrong * 0.03 ** min(_edits(cell, implied), 3) * self._support(index, [(cell, implied)])
 
+    def _tidy(self, cell: Cell, changed: set[str]) -> None:
+        """For a damaged text whose value a sum confirms, takes the likeliest sound reading of that value."""
+        holding = [index for index in cell.terms if self._holds(index)]
+        unsigned = (replace(other, number=abs(other.number)) for other in (cell.alternatives if holding else []))
+        same = [other for other in unsigned if not any(cell.shift(index, other.number) for index in holding)]
+        if same:
+            self._make((cell, max(same, key=lambda other: other.odds)), changed)
+
     def _make(self, move: Move, changed: set[str]) -> None:
         """The block stays doubtful until sums that are found anew confirm it."""
         cell, alternative = move
@@ -181,7 +187,7 @@ class Witness:
     def _odds_despite_sums(self, cell: Cell, offsets: dict[int, dict[Decimal, list[Move]]]) -> float:
         """That the cell is misread although its sums hold: within a tolerance, or cancelled by another misreading."""
         holding = [index for index in cell.terms if self._holds(index) and len(set(self._sums[index].terms)) > 1]
-        if not holding or not cell.is_well_formed or not self._stands_clean(cell):
+        if not holding or not cell.is_sound:
             return math.inf
         for index in holding:
             if index not in offsets:
@@ -202,11 +208,6 @@ class Witness:
 
         rivals = [own for own in cell.alternatives if any(cell.shift(index, own.number) for index in holding)]
         return sum(own.odds * min(escapes(index, own) for index in holding) for own in rivals)
-
-    @staticmethod
-    def _stands_clean(cell: Cell) -> bool:
-        before, _, after = cell.evidence.block.text.partition(cell.printed)
-        return is_clean(before.rpartition(" ")[2] + cell.printed + after.partition(" ")[0])
 
 
 def lift_blame(evidence: Mapping[str, Evidence]) -> None:
