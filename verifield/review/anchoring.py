@@ -10,10 +10,11 @@ from verifield.model.result import Result
 from verifield.model.review import Action, Anchor, Decision
 from verifield.review.anchors import Blocks
 from verifield.review.applying import failure_of
-from verifield.review.checks import kind_of
+from verifield.review.forms import described, fits
 from verifield.review.pointers import as_index, blocks_by_entry, child, steps_of, value_at
 from verifield.review.queue import dismissible
 from verifield.structure.builder import pointer
+from verifield.structure.schema.built_in import kind_of_type
 from verifield.structure.schema.shape import Shape, shape_of
 from verifield.structure.schema.source import Json
 
@@ -30,7 +31,7 @@ def schema_of(result: Result) -> Json:
     if result.data is not None:
         if schema := result.provenance.options.json_schema:
             return schema
-        if kind := kind_of(result.document_type):
+        if kind := kind_of_type(result.document_type):
             return kind.model.model_json_schema()
     raise refusal("This document has no data to edit. Submit it with a type or a schema.")
 
@@ -86,7 +87,7 @@ class Desk:
         if not (width >= SMALLEST_BOX and height >= SMALLEST_BOX):
             raise refusal("The box must lie on the page, and be a point wide and high at least.")
         _printable(action.text)
-        anchor = Anchor("", page.page_number, *(round(length, 2) for length in (left, top, width, height)), "")
+        anchor = Anchor("", page.page_number, round(left, 2), round(top, 2), round(width, 2), round(height, 2), "")
         if taken := [block.id for block in self._blocks.under(anchor) if self._retyped.get(block.id, block.text)]:
             raise refusal(f"The box covers {taken[0]}, which was read. Correct that block, or draw beside it.")
         return anchor
@@ -113,11 +114,14 @@ class Desk:
             case review.SetValue():
                 if not shape.is_value:
                     raise refusal("That is a list or an object. Set its values one by one.")
+                _check_value(shape, action)
                 decision.anchors = self._anchors(action.block_ids)
             case review.AddRow():
                 members = shape.properties or {"": shape}
                 if not all(name in members and members[name].is_value for name in action.values):
                     raise refusal(f"A row of this list takes these values: {', '.join(map(repr, members))}.")
+                for name, member in action.values.items():
+                    _check_value(members[name], member)
                 decision.anchors = self._anchors([id_ for each in action.values.values() for id_ in each.block_ids])
                 if not decision.anchors:
                     raise refusal("A new row must cite a block. If its text was missed, draw a box round it first.")
@@ -152,6 +156,13 @@ class Desk:
     @cached_property
     def _shape(self) -> Shape:
         return shape_of(schema_of(self._result))
+
+
+def _check_value(shape: Shape, given: review.SetValue | review.Member) -> None:
+    if not fits(shape, given.value):
+        raise refusal(f"The value doesn't fit its schema. It must be {described(shape)}.")
+    if shape.kind in ("decimal", "date", "date-time") and given.value is not None and not given.block_ids:
+        raise refusal("An amount or a date must cite a block. If its text was missed, draw a box round it first.")
 
 
 def _printable(text: str) -> str:

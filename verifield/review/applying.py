@@ -17,6 +17,7 @@ from verifield.review.texts import settle_texts
 from verifield.settings import Settings
 from verifield.structure.context import Context
 from verifield.structure.outcome import Structured
+from verifield.structure.schema.built_in import kind_of_type
 from verifield.trust.witness import Witness, lift_blame
 
 
@@ -69,7 +70,7 @@ class ReviewedDraft(Draft):
 
     def _edit(self, layout: Layout, structured: Structured, blocks: Blocks) -> None:
         schema, context = self._options.json_schema, Context.of(self.pages, layout, self._options.locale)
-        kind = None if schema else checks.kind_of(structured.document_type)
+        kind = None if schema else kind_of_type(structured.document_type)
         before = checks.findings(kind, context, structured)
         editor = Editor(structured, blocks, schema)
         editor.apply(self._standing)

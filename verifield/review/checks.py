@@ -1,7 +1,6 @@
 """Checks `data` again once people have edited it."""
 
 from copy import deepcopy
-from importlib import import_module
 
 from verifield.structure.builder import pointer
 from verifield.structure.checks import check_faults
@@ -9,15 +8,6 @@ from verifield.structure.context import Context
 from verifield.structure.kind import Kind
 from verifield.structure.outcome import Structured
 from verifield.structure.schema.source import Json, errors
-
-_PACKAGES = {"bank-statement": "statement", "invoice": "invoice", "receipt": "invoice"}
-
-
-def kind_of(document_type: str | None) -> Kind | None:
-    if document_type not in _PACKAGES:
-        return None
-    kind: Kind = import_module(f"verifield.structure.{_PACKAGES[document_type]}.checks").KIND
-    return kind
 
 
 def findings(kind: Kind | None, context: Context, structured: Structured) -> Structured:

@@ -95,10 +95,10 @@ class Editor:
 
     def _entry(self, list_pointer: str, anchors: list[Anchor], former: int, size: int) -> int:
         if list_pointer not in self._citing:
-            self._citing[list_pointer] = citing = defaultdict(set)
+            self._citing[list_pointer] = defaultdict(set)
             for index, block_ids in blocks_by_entry(self._structured.citations, list_pointer).items():
                 for block_id in block_ids:
-                    citing[block_id].add(index)
+                    self._citing[list_pointer][block_id].add(index)
         citing = self._citing[list_pointer]
         if not anchors:
             if former >= size or any(former in indexes for indexes in citing.values()):
