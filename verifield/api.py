@@ -14,7 +14,6 @@ from verifield.options import Schema, make_options
 from verifield.settings import Settings
 from verifield.stages import Services
 from verifield.store.address import S3Address, is_s3
-from verifield.store.uses import note_uses
 
 
 def extract(
@@ -63,5 +62,4 @@ def extract_files(
         return Job(document_id=document_id, name=display_name(path), options=options)
 
     for index, result in run_jobs([partial(submit, path) for path in files], services, progress):
-        note_uses(services.store, result)
         yield as_path(files[index]), result

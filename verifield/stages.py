@@ -14,12 +14,13 @@ from verifield.model.base import digest
 from verifield.model.errors import VerifieldError
 from verifield.model.job import Failure, Job, Outcome, Stage, Usage, Work
 from verifield.model.prepared import OpenedDocument, PageRequest, PreparedPage
-from verifield.model.question import Answer, Question
+from verifield.model.question import Question
 from verifield.ocr import readers
 from verifield.ocr.engine import Reader
 from verifield.settings import Settings
 from verifield.settings.pages import PageSettings
 from verifield.store import Store, keys, open_store
+from verifield.store.uses import DocumentStore
 
 
 @dataclass
@@ -48,19 +49,20 @@ def perform(work: Work, job: Job, services: Services, so_far: Sequence[Outcome] 
 
     The caller decides whether to try again after a `VerifieldError`, and records `given_up` if not.
     """
+    store, settings = DocumentStore.of(services.store, job.document_id), services.settings
     match work.stage:
         case Stage.OPEN:
-            return already_settled(work, job, services) or _open(work, job, services)
+            return already_settled(work, job, services) or _open(work, job, store, settings)
         case Stage.PREPARE:
-            return _prepare(work, job, services)
+            return _prepare(work, job, store, settings)
         case Stage.READ:
-            return _read(work, job, services)
+            return _read(work, job, store, services)
         case Stage.ASK:
-            return _ask(work, services)
+            return _ask(work, store, services)
         case Stage.ASSEMBLE:
             from verifield.assemble.stage import assemble_job
 
-            return assemble_job(work, job, services.store, services.settings, so_far)
+            return assemble_job(work, job, store, settings, so_far)
 
 
 def given_up(work: Work, error: VerifieldError) -> Outcome:
@@ -73,8 +75,7 @@ def already_settled(work: Work, job: Job, services: Services) -> Outcome | None:
     return Outcome(work=work, result_key=result_key, cached=True) if result_key else None
 
 
-def _open(work: Work, job: Job, services: Services) -> Outcome:
-    store, settings = services.store, services.settings
+def _open(work: Work, job: Job, store: Store, settings: Settings) -> Outcome:
     key = keys.opened(job.document_id, _page_recipe(job, settings))
     opened = store.find(key, OpenedDocument)
     cached = opened is not None
@@ -87,8 +88,7 @@ def _open(work: Work, job: Job, services: Services) -> Outcome:
     return Outcome(work=work, key=key, page_count=opened.page_count, cached=cached)
 
 
-def _prepare(work: Work, job: Job, services: Services) -> Outcome:
-    store, settings = services.store, services.settings
+def _prepare(work: Work, job: Job, store: Store, settings: Settings) -> Outcome:
     key = keys.prepared(job.document_id, _page_recipe(job, settings), work.page)
     page = store.find(key, PreparedPage)
     cached = page is not None
@@ -105,11 +105,10 @@ def _prepare(work: Work, job: Job, services: Services) -> Outcome:
     return Outcome(work=work, key=key, to_read=to_read, cached=cached)
 
 
-def _read(work: Work, job: Job, services: Services) -> Outcome:
+def _read(work: Work, job: Job, store: Store, services: Services) -> Outcome:
     def key_for(fingerprint: str) -> str:
         return keys.reading(digest(work.subject, readers.VERSION, fingerprint))
 
-    store = services.store
     if key := next(filter(store.exists, map(key_for, services.reader.fingerprints())), None):
         return Outcome(work=work, key=key, cached=True)
     page = store.load(keys.prepared(job.document_id, _page_recipe(job, services.settings), work.page), PreparedPage)
@@ -120,15 +119,15 @@ def _read(work: Work, job: Job, services: Services) -> Outcome:
     return Outcome(work=work, key=key, usage=Usage(ocr_pages=1))
 
 
-def _ask(work: Work, services: Services) -> Outcome:
+def _ask(work: Work, store: Store, services: Services) -> Outcome:
     from verifield.llm.ask import ask
 
-    store, key = services.store, keys.answer(work.subject)
+    key = keys.answer(work.subject)
     if store.exists(key):
         return Outcome(work=work, key=key, cached=True)
     question = store.load(keys.question(work.subject), Question)
     image = store.require(question.picture.image_key) if question.picture else None
-    answer: Answer = ask(question, image, services.settings, services.gate)
+    answer = ask(question, image, services.settings, services.gate)
     store.create(key, answer.to_bytes())
     return Outcome(work=work, key=key, usage=answer.usage)
 

@@ -112,7 +112,7 @@ class Execution:
                 _ = self._services.reader  # on the original, so that all tasks share one
         services = copy.copy(self._services)
         paid_for = work.stage in (Stage.READ, Stage.ASK)
-        services.store = (_PatientStore if paid_for else DocumentStore)(store, claim.manifest.job.document_id)
+        services.store = _PatientStore(store, claim.manifest.job.document_id) if paid_for else store
         services.gate = gate = RedisGate(self._fleet.redis, self._settings, claim.token)
         if work.stage is Stage.ASK:
             try:

@@ -11,6 +11,8 @@ import verifield
 from tests.llm.stand_in import FAILURES, StandIn, reads
 from tests.pipeline.running import COMMAND, letter, run, texts, written
 from verifield.results import OF_THE_RUN
+from verifield.store import open_store
+from verifield.store.uses import delete_content
 
 DOUBT_EVERYTHING = {"high_confidence": 1, "medium_confidence": 1}
 
@@ -94,3 +96,15 @@ def test_the_cache_doesnt_open_a_locked_file_to_whoever_lacks_the_password(tmp_p
     assert [verifield.extract(locked, password=other).status for other in (None, "wrong")] == ["failed", "failed"]
     assert verifield.extract(locked, password="open sesame").revision == 1
     assert not any(b"open sesame" in path.read_bytes() for path in (tmp_path / "store").rglob("*") if path.is_file())
+
+
+def test_deleting_a_document_takes_even_its_unanswered_questions(tmp_path, settings):
+    scan = letter(tmp_path / "scan.pdf", "Hello there", scanned=True)
+    with StandIn() as server:
+        server.script(FAILURES["bad_key"])
+        result = verifield.extract(scan, llm_url=server.url, llm_api_key=server.key, **DOUBT_EVERYTHING)
+    store = open_store(settings)
+    assert any(store.keys("v1/questions/"))
+
+    delete_content(store, result.document_id)
+    assert list(store.keys("v1/")) == []

@@ -7,7 +7,10 @@ from typer import Argument, Option
 
 from verifield.model.job import DocumentType
 
-Paths = Annotated[list[str], Argument(help="PDF, PNG, JPEG, TIFF, WebP or HEIC files, or folders.", show_default=False)]
+Paths = Annotated[
+    list[str],
+    Argument(help="PDF, PNG, JPEG, TIFF, WebP or HEIC files, folders, or s3:// addresses.", show_default=False),
+]
 Out = Annotated[Path, Option("--out", "-o", help="The folder for the results.", file_okay=False)]
 Type = Annotated[DocumentType, Option("--type", help="`none` gives blocks, fields and tables without data.")]
 Schema = Annotated[Path | None, Option("--schema", help="A JSON Schema for the data. Needs an LLM.")]

@@ -14,6 +14,10 @@ class DocumentStore(Store):
     def __init__(self, store: Store, document_id: str) -> None:
         self._store, self._document_id = store, document_id
 
+    @staticmethod
+    def of(store: Store, document_id: str) -> "DocumentStore":
+        return store if isinstance(store, DocumentStore) else DocumentStore(store, document_id)
+
     def get(self, key: str) -> bytes | None:
         content = self._store.get(key)
         # Any other shared key was written or looked for by this document before it is read.
