@@ -131,6 +131,19 @@ services:
     command: [verifield, ingest, s3, "s3://inbox"]
     healthcheck: {<<: *health, test: [CMD, python, -m, workers.health, ingest]}
 
+  serve:
+    <<: *verifield
+    command: [verifield, serve]
+    environment:
+      <<: *environment
+      VERIFIELD_API_HOST: 0.0.0.0
+      VERIFIELD_API_TOKEN: ${API_TOKEN:?run sh ops/make-env.sh}
+    volumes:
+      - cache:/home/verifield/.cache
+      - index:/home/verifield/.local
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck: {<<: *health, test: [CMD, python, -m, workers.health, serve]}
+
   flower:
     <<: *verifield
     command: [verifield, flower]
@@ -144,3 +157,4 @@ volumes:
   redis:
   s3:
   cache:
+  index:

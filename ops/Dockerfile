@@ -13,7 +13,7 @@ ARG EXTRAS=""
 RUN case "$EXTRAS" in *paddle*) \
         apt-get update && apt-get install -y --no-install-recommends libgl1 libglib2.0-0 && rm -rf /var/lib/apt/lists/*;; \
     esac
-RUN useradd --create-home --uid 10001 verifield && install -d -o verifield /home/verifield/.cache
+RUN useradd --create-home --uid 10001 verifield && install -d -o verifield /home/verifield/.cache /home/verifield/.local
 COPY --from=build /opt/verifield /opt/verifield
 WORKDIR /app
 COPY config config

@@ -61,7 +61,7 @@ class Admission:
         """The job's id follows from the object's version and the message, so a doubled message gives one job."""
         address = S3Address.parse(message.uri)
         type_ = message.type or next((type_ for place, type_ in self._types if place.holds(address)), "auto")
-        options = make_options(type_, _parsed(message.json_schema), message.locale, message.password_secret)
+        options = make_options(type_, parse_schema(message.json_schema), message.locale, message.password_secret)
         self.settings.password_for(options)
         with download(address, version_id) as found:
             job_id = digest(message, found.version, delivery)[:32]
@@ -104,7 +104,7 @@ class Admission:
         log.warning("dead_letter", producer=self._producer, code=error.code, message_id=about.get("messageId"))
 
 
-def _parsed(schema: str | None) -> dict[str, Any] | None:
+def parse_schema(schema: str | None) -> dict[str, Any] | None:
     if schema is None:
         return None
     try:

@@ -31,7 +31,7 @@ def up(
     engine: flags.Engine = None,
     processes: Annotated[int | None, Option(help="How many cores read pages. All, by default.")] = None,
 ) -> None:
-    """Run Redis, all pools, the sweeper and Flower on this machine."""
+    """Run Redis, all pools, the sweeper, Flower and the viewer on this machine."""
     from workers.up import run
 
     run(config, {"store": store, "models": models, "ocr_engine": engine, "processes": processes})

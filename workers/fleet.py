@@ -1,7 +1,7 @@
 """What can be done to a job. The store is written first and decides; Redis is told if it can be, or else catches up."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from celery import Celery
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.result import Result
 from verifield.review import changes
+from verifield.review.index import INDEX_FILE, Index
 from verifield.settings import Settings
 from verifield.store import keys, open_store
 from verifield.store.uses import delete_content
@@ -137,7 +138,7 @@ class Fleet:
         manifest = records.manifest_of(self.store, job_id)
         self.store.delete(keys.QUEUE + manifest.ticket)
         records.delete_job(self.store, manifest)
-        changes.note(self.store, manifest.job.document_id)
+        self._unlist(manifest.job.document_id)
         log.info("job_purged", job=job_id)
 
     def purge_document(self, document_id: str) -> None:
@@ -148,6 +149,13 @@ class Fleet:
             if records.find_manifest(self.store, job_id):
                 self.purge(job_id)
         delete_content(self.store, document_id)
+        self._unlist(document_id)
+
+    def _unlist(self, document_id: str) -> None:
+        """Its text leaves this machine's index even if no server runs. The journal restores what other jobs keep."""
+        if (folder := home.home(self.settings)).exists(INDEX_FILE):
+            with closing(Index(folder.root)) as index:
+                index.replace({document_id: []})
         changes.note(self.store, document_id)
 
     def _admit(self, manifest: Manifest) -> None:

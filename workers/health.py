@@ -1,4 +1,4 @@
-"""python -m workers.health ROLE: succeeds if this host runs a live `flower`, `sweeper`, `ingest` or pool's worker."""
+"""python -m workers.health ROLE: succeeds if this host runs a live service or pool's worker of that name."""
 
 import sys
 
@@ -9,8 +9,9 @@ from workers.fleet import Fleet
 
 
 def is_healthy(role: str, settings: Settings) -> bool:
-    if role == "flower":
-        return httpx.get(f"http://127.0.0.1:{settings.flower_port}/healthcheck", trust_env=False).is_success
+    places = {"flower": f"{settings.flower_port}/healthcheck", "serve": f"{settings.api_port}/health"}
+    if role in places:
+        return httpx.get(f"http://127.0.0.1:{places[role]}", trust_env=False).is_success
     return Fleet(settings).members.runs_here(role)
 
 

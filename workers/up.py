@@ -23,7 +23,9 @@ from workers.members import SWEEPER
 from workers.pools import Pool
 from workers.supervisor import Service, drain, supervise
 
-SERVICES = {**{pool.value: ["worker", pool.value] for pool in Pool}, SWEEPER: ["sweeper"], "flower": ["flower"]}
+SERVICES = {pool.value: ["worker", pool.value] for pool in Pool} | {
+    name: [name] for name in (SWEEPER, "flower", "serve")
+}
 """Each one's arguments to `verifield`."""
 REDIS_PATIENCE = 30
 
@@ -41,6 +43,7 @@ def run(config: Path | None, flags: Mapping[str, object]) -> None:
         ports = {
             name: free_port(getattr(settings, name), settings.monitor_host) for name in ("flower_port", "metrics_port")
         }
+        ports["api_port"] = free_port(settings.api_port, settings.api_host)
         given = {"config": config, **flags, **ports}
         environment = CHILD_ENVIRONMENT | os.environ
         environment |= {f"VERIFIELD_{name.upper()}": str(value) for name, value in given.items() if value is not None}
@@ -100,6 +103,7 @@ def _greet(settings: Settings, ports: Mapping[str, int]) -> None:
     print(
         "The fleet is ready. Send it documents with `verifield submit FILE --wait`.",
         f"  Store    {settings.store}",
+        f"  Viewer   http://{settings.api_host}:{ports['api_port']}/ (also the HTTP API)",
         f"  Flower   http://{host}:{ports['flower_port']} (user verifield, {password})",
         f"  Metrics  http://{host}:{ports['metrics_port']}/metrics",
         sep="\n",

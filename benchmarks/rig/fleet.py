@@ -33,8 +33,8 @@ def configured(folder: Path, variables: Mapping[str, str] | None = None, **setti
     """Sets up this process and those that it starts, with none of the user's own stores, keys or servers."""
     foreign = ("VERIFIELD_", "AWS_", "MODAL_", "CELERY_")
     kept = {name: os.environ[name] for name in os.environ if not name.startswith(foreign) or name == "VERIFIELD_MODELS"}
-    flower_port, metrics_port = free_ports(2)
-    settings = {"store": folder / "store", "flower_port": flower_port, "metrics_port": metrics_port} | settings
+    ports = dict(zip(("flower_port", "metrics_port", "api_port"), free_ports(3), strict=True))
+    settings = {"store": folder / "store", **ports} | settings
     given = {f"VERIFIELD_{name.upper()}": str(value) for name, value in settings.items()}
     paths = {"PYTHONPATH": f"{ROOT}{os.pathsep}{PLUGIN}", "STAND_IN_TALLY": str(folder / "pages-read")}
     with (

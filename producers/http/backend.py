@@ -16,7 +16,6 @@ from verifield.model.base import Record
 from verifield.model.errors import UsageError
 from verifield.model.job import Usage
 from verifield.model.result import Result
-from verifield.review import changes
 from verifield.review.documents import Line
 from verifield.review.index import Index
 from verifield.review.indexer import Indexer
@@ -122,7 +121,6 @@ class Backend:
         if self.runner.is_local:  # no sweeper will take these events, which hold the file's name
             for key in [key for key in store.keys(keys.OUTBOX) if key.removeprefix(keys.OUTBOX)[:32] in job_ids]:
                 store.delete(key)
-        changes.note(store, document_id)
         self.indexer.refresh(document_id)
 
     def _index(self) -> float:

@@ -12,8 +12,7 @@ from fastapi import APIRouter, Form, Header, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ConfigDict, Field
 
-from producers.admission import Admission, InboxMessage
-from producers.admission import _parsed as parse_schema
+from producers.admission import Admission, InboxMessage, parse_schema
 from producers.client import MAX_REFERENCE
 from producers.http.backend import Back, Backend
 from verifield.intake import store_source

@@ -31,6 +31,7 @@ SECRETS = {
     "S3_ACCESS_KEY": servers.AWS["AWS_ACCESS_KEY_ID"],
     "S3_SECRET_KEY": servers.AWS["AWS_SECRET_ACCESS_KEY"],
     "FLOWER_PASSWORD": "for-flower",
+    "API_TOKEN": "for-the-api",
 }
 
 
@@ -43,6 +44,7 @@ class Deployment(ExitStack):
         self.redis_port, self.s3_port, *weed_ports = servers.free_ports(2 + len(servers.WEED_PORTS))
         weed_flags = [f"-{name}={port}" for name, port in zip(servers.WEED_PORTS, weed_ports, strict=True)]
         self.overrides = {
+            "serve": {"XDG_DATA_HOME": str(folder / "data")},
             "redis": {"PORT": str(self.redis_port)},
             "s3": {"PORT": str(self.s3_port), "WEED_FLAGS": " ".join(f for f in weed_flags if "-s3.port=" not in f)},
         }
@@ -87,7 +89,7 @@ def deployment(folder):
         assert not deployed.is_healthy("ocr")
         for name in OURS:
             deployed.start(name)
-        Rig(folder).await_members(len(OURS) - 1)
+        Rig(folder).await_members(len(OURS) - 2)
         yield deployed
 
 
@@ -107,12 +109,18 @@ def test_a_scan_dropped_into_the_bucket_comes_out_as_extract_gives_it(deployment
     assert result.usage.ocr_pages == 1 and essence(result) == essence(expected)
     assert s3.head_object(Bucket="verifield", Key=result.pages[0].image_key)["ContentType"].startswith("image/")
 
+    api = httpx.Client(headers={"authorization": f"Bearer {SECRETS['API_TOKEN']}"})
+    listed = f"http://127.0.0.1:{os.environ['VERIFIELD_API_PORT']}/v1/documents"
+    assert [entry["name"] for entry in until(lambda: api.get(listed).json()["documents"])] == ["scan.pdf"]
+
     flower = httpx.Client(auth=("verifield", SECRETS["FLOWER_PASSWORD"]))
     url = f"http://127.0.0.1:{os.environ['VERIFIELD_FLOWER_PORT']}/api/tasks"
     tasks = until(lambda: f"job={event.job_id} stage=assemble" in (text := flower.get(url).text) and text)
     shown = tasks + "".join((deployment.folder / name / "log").read_text() for name in OURS)
     phrases = [block.text for block in result.blocks().values() if len(block.text) > 10]
-    assert len(phrases) > 10 and not [text for text in (*phrases, "for-redis", "for-flower") if text in shown]
+    assert len(phrases) > 10 and not [
+        text for text in (*phrases, "for-redis", "for-flower", "for-the-api") if text in shown
+    ]
 
 
 def test_nothing_is_exposed_run_as_root_or_kept_from_scaling():

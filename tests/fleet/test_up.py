@@ -63,6 +63,13 @@ def test_submit_writes_what_extract_gives(up, tmp_path):
     assert essence(result) == essence(extract(SAMPLE, store=str(tmp_path / "other")))
 
 
+def test_an_upload_to_its_server_goes_through_the_fleet(up):
+    url, token = until(lambda: re.findall(r"(http://\S+)#token=(\S+)", log(up)))[0]
+    api = httpx.Client(base_url=url, headers={"authorization": f"Bearer {token}"}, timeout=150)
+    job = api.post("/v1/jobs?wait=120", files={"file": SAMPLE.read_bytes()}).json()
+    assert (api.get("/v1/me").json()["runner"], job["ending"]["revision"]) == ("fleet", 1)
+
+
 def test_a_locked_file_opens_by_the_name_of_a_secret(up, tmp_path):
     pymupdf.open(SAMPLE).save(locked := tmp_path / "a.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw=PASSWORD)
     refused = verifield("submit", locked, "--password", PASSWORD)

@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from producers.http import guard
 from tests.http.serving import TOKENS, bearer, decide, refusal, served, upload
 from tests.review.filing import SMUDGED, Filed, note
 from verifield.review.archive import verify
+from workers.fleet import Fleet
 
 MARKUP = '<img src=x onerror=alert(1)>"\r\nSet-Cookie: a=ü.pdf'
 
@@ -49,6 +51,13 @@ def test_a_reviewer_works_through_the_queue(api, filed):
 def test_what_another_process_stores_appears(api, settings):
     Filed(settings, note(), "later.pdf", type="none")
     until(lambda: api.get("/v1/documents?status=accepted").json()["documents"], 30)
+
+
+def test_a_purge_while_no_server_runs_takes_the_text_from_the_index(filed, settings):
+    with served() as api:
+        until(lambda: api.get("/v1/queue").json()["items"])
+    Fleet(settings).purge_document(filed.line.document_id)
+    assert [path for path in Path(settings.store).rglob("*") if path.is_file() and b"35.50" in path.read_bytes()] == []
 
 
 def test_a_name_stays_text_in_a_download(api, filed):

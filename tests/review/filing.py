@@ -22,6 +22,7 @@ from verifield.review.deciding import decide
 from verifield.review.documents import Line
 from verifield.review.queue import open_items
 from verifield.store import keys, open_store
+from verifield.store.uses import note_uses
 
 SMUDGED = "[3 .5|5 .5]5.[5 .4|0 .3|6 .3][0 .6|8 .4]"
 """Read as 35.50, and unsure."""
@@ -76,6 +77,7 @@ class Filed:
             outcome = assemble_job(Work(stage=Stage.ASSEMBLE), self.job, store, self.settings, so_far)
             if outcome.result_key:
                 self.result = store.load(outcome.result_key, Result)
+                note_uses(store, self.result)
                 return self.result
             so_far = [*so_far, *map(self._ask, outcome.questions)]
 

@@ -7,7 +7,7 @@ from tests.review.filing import SMUDGED, Filed, note
 from verifield.model.errors import UsageError
 from verifield.model.job import Failure
 from verifield.review import changes
-from verifield.review.index import FILE_NAME, Index
+from verifield.review.index import INDEX_FILE, Index
 from verifield.review.indexer import Indexer
 from verifield.settings import Settings
 from verifield.store import keys, open_store
@@ -95,7 +95,7 @@ def test_a_damaged_result_hides_no_other(settings, tmp_path, file):
 def test_a_deleted_document_leaves_no_text_in_the_index(settings, tmp_path, file):
     filed, watched = file("Quillfeather.pdf", f"Fee:|{SMUDGED}"), Watched(settings, tmp_path / "index")
     watched.names()
-    assert b"35.50" in (tmp_path / "index" / FILE_NAME).read_bytes()
+    assert b"35.50" in (tmp_path / "index" / INDEX_FILE).read_bytes()
     delete_content(filed.store, filed.line.document_id)
     changes.note(filed.store, filed.line.document_id)
     assert watched.names() == []

@@ -16,7 +16,7 @@ from verifield.model.result import DocumentStatus
 from verifield.review.documents import Entry, Summary
 from verifield.review.queue import Item
 
-FILE_NAME = "index-1.sqlite"
+INDEX_FILE = "index-1.sqlite"
 """The number changes with the tables, or with what their rows hold."""
 
 _PLACE = TypeAdapter(tuple[float | str, str])
@@ -26,7 +26,7 @@ class Index:
     """Safe to share between threads. Each page of a listing costs the same however many rows there are."""
 
     def __init__(self, folder: Path) -> None:
-        self._path, self._lock = folder / FILE_NAME, threading.Lock()
+        self._path, self._lock = folder / INDEX_FILE, threading.Lock()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path.touch(mode=0o600)
         self._db = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
