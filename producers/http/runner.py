@@ -16,7 +16,7 @@ from verifield.model.result import Result
 from verifield.settings import Settings
 from verifield.stages import Services
 from verifield.store import keys
-from verifield.store.uses import delete_content, note_uses
+from verifield.store.uses import delete_content
 from workers import home, records
 from workers.fleet import Fleet
 from workers.messages import Event, JobStatus, Manifest, Priority
@@ -176,7 +176,6 @@ class Runner(Client):
             self._progress[job.id] = 0, 0
             with suppress(_Stopped):
                 ((_, result),) = run_jobs([lambda: job], self._services, on_progress)
-                note_uses(store, result)
                 if is_open():
                     self.fleet.end(manifest, result)
             if not store.exists(keys.manifest(job.id)) and not records.jobs_of(store, job.document_id):

@@ -58,6 +58,16 @@ class TestAlone:
         assert (refusal(api.get(at)), api.get("/v1/documents").json()["documents"]) == ((404, "no_such_document"), [])
         assert files_with(folder / "store", TEXT) == []
 
+    def test_a_job_that_is_deleted_halfway_leaves_nothing(self, api, folder):
+        before = pages_read(folder).total()
+        at = upload(api, scan(3, pages=200), wait=0).headers["location"]
+        until(lambda: pages_read(folder).total() > before + 1)
+        assert api.delete(at).status_code == 204
+        until(
+            lambda: not files_with(folder / "store", TEXT) and not any(folder.glob("store/v1/images/*/*")), 30, OSError
+        )
+        assert pages_read(folder).total() < before + 200
+
     def test_a_bad_file_is_listed_as_failed(self, api):
         job = upload(api, b"not a document", "empty.pdf").json()
         entry = api.get(f"/v1/documents/{job['document']}").json()

@@ -22,7 +22,7 @@ from verifield.review.deciding import decide
 from verifield.review.documents import Line
 from verifield.review.queue import open_items
 from verifield.store import keys, open_store
-from verifield.store.uses import note_uses
+from verifield.store.uses import DocumentStore
 
 SMUDGED = "[3 .5|5 .5]5.[5 .4|0 .3|6 .3][0 .6|8 .4]"
 """Read as 35.50, and unsure."""
@@ -66,6 +66,7 @@ class Filed:
         source = f"%PDF {name}".encode()
         self.job = Job(document_id=hashlib.sha256(source).hexdigest(), name=name, options=Options(**options))
         self.line = Line(self.job.document_id, self.job.options.key)
+        self.store = DocumentStore(self.store, self.job.document_id)
         self.store.put(keys.source(self.job.document_id), source)
         self.read(sheet, degrees)
 
@@ -77,7 +78,6 @@ class Filed:
             outcome = assemble_job(Work(stage=Stage.ASSEMBLE), self.job, store, self.settings, so_far)
             if outcome.result_key:
                 self.result = store.load(outcome.result_key, Result)
-                note_uses(store, self.result)
                 return self.result
             so_far = [*so_far, *map(self._ask, outcome.questions)]
 
