@@ -10,29 +10,39 @@ import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
 from verifield.model.base import digest
+from verifield.model.page import Status
 from verifield.model.result import Result
 from verifield.review.queue import open_items
 from verifield.store import Store
 
 VIEWER = Path(__file__).parent / "viewer"
-EXACT_BYTES = 8_000_000
-"""Pictures are embedded as stored until they add up to this. Later ones are compressed harder, at the same size."""
+EXACT_PAGES = 20
+"""Later pages on which nothing needs review are compressed harder, with as many pixels."""
 
+_LARGEST_WEBP = 16_383
+_THREADS = 4
 _START = "offline.js"
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
-_NOT_SHOWN = {"pages": {"__all__": {"text_blocks": {"__all__": {"words"}}}}, "provenance": {"pages"}}
+_NOT_SHOWN: dict[str, Any] = {
+    "pages": {"__all__": {"text_blocks": {"__all__": {"words"}}}},
+    "citations": {"__all__": {"bounding_box"}},
+    "tables": {"__all__": {"rows": {"__all__": {"__all__": {"bounding_box"}}}}},
+    "provenance": {"pages"},
+}
 
 
 def export(result: Result, store: Store) -> bytes:
     items = sorted(open_items("", result), key=lambda item: item.rank)
     queue = b'{"total":%d,"items":[%s]}' % (len(items), b",".join(item.to_bytes() for item in items))
-    content = b'{"queue":%s,"result":%s}' % (queue, result.model_dump_json(exclude=_NOT_SHOWN).encode())  # type: ignore[arg-type]
+    content = b'{"queue":%s,"result":%s}' % (queue, result.model_dump_json(exclude=_NOT_SHOWN).encode())
     # No text can hold the hash of itself, so none can name the nonce.
     head = _head(result.source.name, nonce=digest(content)[:32])
     document = b'<script type="application/json" id="document">%s</script>' % content.replace(b"<", rb"\u003c")
@@ -79,12 +89,18 @@ def _data_url(media_type: str, text: str) -> str:
 
 
 def _pictures(result: Result, store: Store) -> Iterator[bytes]:
-    size = 0
-    for key in dict.fromkeys(page.image_key for page in result.pages if page.image_key):
-        content = store.require(key)
-        picture, size = Image.open(io.BytesIO(content)), size + len(content)
-        if size > EXACT_BYTES and picture.format == "JPEG":
-            picture.save(smaller := io.BytesIO(), "JPEG", quality=50, optimize=True)
-            content = min(content, smaller.getvalue(), key=len)
-        opening = f'<script type="text/plain" id="{html.escape(key)}" data-type="{picture.get_format_mimetype()}">'
-        yield opening.encode() + b64encode(content) + b"</script>"
+    keys = list(dict.fromkeys(page.image_key for page in result.pages if page.image_key))
+    doubtful = (page for page in result.pages if any(block.status is Status.NEEDS_REVIEW for block in page.text_blocks))
+    exact = {*keys[:EXACT_PAGES], *(page.image_key for page in doubtful)}
+
+    def embedded(key: str) -> bytes:
+        picture = Image.open(io.BytesIO(content := store.require(key)))
+        media_type = picture.get_format_mimetype()
+        if key not in exact and picture.format == "JPEG" and max(picture.size) <= _LARGEST_WEBP:
+            picture.save(smaller := io.BytesIO(), "WEBP", quality=50, method=2)
+            content, media_type = smaller.getvalue(), "image/webp"
+        opening = f'<script type="text/plain" id="{html.escape(key)}" data-type="{media_type}">'
+        return opening.encode() + b64encode(content) + b"</script>"
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        yield from pool.map(embedded, keys)

@@ -1,6 +1,11 @@
 // Places on a page, in points, and how a turned page is stood upright.
 
-export const cornersOf = ({ x, y, width, height }) => [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+export const cornersOf = ({ x, y, width, height }) => [
+  [x, y],
+  [x + width, y],
+  [x + width, y + height],
+  [x, y + height],
+];
 
 export function boxAround(points) {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
@@ -24,7 +29,9 @@ export function neighbour(block, [dx, dy]) {
   const level = new DOMMatrix().rotate(-block.page.textAngle);
   const span = (each) => {
     const { x, y, width, height } = boxAround(moved(level, each.polygon));
-    return dx ? { along: x + width / 2, from: y, size: height, depth: width } : { along: y + height / 2, from: x, size: width, depth: height };
+    return dx
+      ? { along: x + width / 2, from: y, size: height, depth: width }
+      : { along: y + height / 2, from: x, size: width, depth: height };
   };
   const own = span(block);
   let best = null;

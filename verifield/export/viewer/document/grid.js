@@ -6,7 +6,7 @@ import { mark } from "../ui/parts.js";
 
 const CHUNK = 40;
 const SAMPLE = 200;
-const FIGURE = /^[-+(]?\p{Sc}?\s?[-+]?\d*(?:[.,' ]\d+)*\d\)?-?(?:\s?(?:\p{Sc}|%|[CD]R))?$/u;
+const FIGURE = /^(?=.*\d)[-+(]?\p{Sc}?\s?[-+]?\d*(?:[.,' ]\d+)*\)?-?(?:\s?(?:\p{Sc}|%|[CD]R))?$/u;
 
 export class Grid {
   #tables;
@@ -26,16 +26,23 @@ export class Grid {
     const onSight = (entries) => entries.forEach((entry) => entry.isIntersecting && this.#make(entry.target));
     this.#observer = new IntersectionObserver(onSight, { root: scroller, rootMargin: "100% 0px" });
     this.#tables = sections
-      .map((section) => ({ section, kept: [...section.rows.keys()].filter((row) => section.rows[row].some((cell) => state.filter.keeps(cell))) }))
+      .map((section) => ({
+        section,
+        kept: [...section.rows.keys()].filter((row) => section.rows[row].some((cell) => state.filter.keeps(cell))),
+      }))
       .filter(({ section, kept }) => kept.length || (section.keepsEmpty && !state.filter.isOn));
     this.isEmpty = !this.#tables.length;
-    this.element = h("div.grids", {
-      tabindex: 0,
-      role: "group",
-      "aria-label": "Values. The arrow keys move between them.",
-      onclick: ({ target }) => this.#cells.has(target.closest("td")) && choose(this.#cells.get(target.closest("td"))),
-      onkeydown: (event) => this.#onKey(event),
-    }, this.#tables.map((table, index) => this.#section(table, index, extra)));
+    this.element = h(
+      "div.grids",
+      {
+        tabindex: 0,
+        role: "group",
+        "aria-label": "Values. The arrow keys move between them.",
+        onclick: ({ target }) => this.#cells.has(target.closest("td")) && choose(this.#cells.get(target.closest("td"))),
+        onkeydown: (event) => this.#onKey(event),
+      },
+      this.#tables.map((table, index) => this.#section(table, index, extra)),
+    );
   }
 
   paint(state) {
@@ -52,7 +59,7 @@ export class Grid {
     const chunk = chunks[Math.floor(place.row / CHUNK)];
     this.#make(chunk);
     const cell = chunk.rows[place.row % CHUNK].querySelectorAll("td")[place.column];
-    bringIntoView(this.#scroller, cell.getBoundingClientRect(), 64);
+    bringIntoView(this.#scroller, cell.getBoundingClientRect(), 64, 0);
     return true;
   }
 
@@ -63,7 +70,10 @@ export class Grid {
   #chosenPlace() {
     const { view } = this.#state;
     if (!view) return null;
-    return this.#first((cell) => isSame(cell, view)) ?? this.#first((cell) => cell.blockIds.some((id) => this.#chosenIds.has(id)));
+    return (
+      this.#first((cell) => isSame(cell, view)) ??
+      this.#first((cell) => cell.blockIds.some((id) => this.#chosenIds.has(id)))
+    );
   }
 
   #first(test) {
@@ -78,7 +88,7 @@ export class Grid {
 
   #section(table, index, extra) {
     const { section, kept } = table;
-    const sizes = table.sizes = section.columns?.map((name, column) => sizeOf(name, section.rows, column));
+    const sizes = (table.sizes = section.columns?.map((name, column) => sizeOf(name, section.rows, column)));
     table.chunks = Array.from({ length: Math.ceil(kept.length / CHUNK) }, (_, chunk) => {
       const rows = kept.slice(chunk * CHUNK, (chunk + 1) * CHUNK);
       const body = h("tbody", h("tr.spacer", { style: { "--rows": rows.length } }, h("td")));
@@ -89,11 +99,18 @@ export class Grid {
     });
     const widest = Math.max(...(sizes ?? []).map(({ width, isFigure }) => (isFigure ? 0 : width)));
     const stretched = sizes?.findIndex(({ width, isFigure }) => !isFigure && width === widest);
-    const least = sizes?.reduce((sum, { width }, column) => sum + (column === stretched ? Math.min(width, 18) : width), 0);
-    const widths = sizes?.map(({ width }, column) => h("col", { style: column === stretched ? {} : { width: `${width}ch` } }));
-    const headings = section.columns?.some(Boolean) && section.columns.map((name, column) =>
-      h(sizes[column].isFigure ? "th.figure" : "th", { scope: "col", title: name }, name),
+    const least = sizes?.reduce(
+      (sum, { width }, column) => sum + (column === stretched ? Math.min(width, 18) : width),
+      0,
     );
+    const widths = sizes?.map(({ width }, column) =>
+      h("col", { style: column === stretched ? {} : { width: `${width}ch` } }),
+    );
+    const headings =
+      section.columns?.some(Boolean) &&
+      section.columns.map((name, column) =>
+        h(sizes[column].isFigure ? "th.figure" : "th", { scope: "col", title: name }, name),
+      );
     const element = h(
       section.columns ? "table" : "table.pairs",
       { "aria-label": section.title, style: { "min-width": `${least ?? 0}ch` } },
@@ -102,27 +119,45 @@ export class Grid {
       table.chunks,
     );
     const total = section.rows.length.toLocaleString();
-    const size = kept.length < section.rows.length ? `${kept.length.toLocaleString()} of ${total}` : section.columns && total;
+    const size =
+      kept.length < section.rows.length ? `${kept.length.toLocaleString()} of ${total}` : section.columns && total;
     return h("section", h("header", h("h3", section.title), h("span.muted", size), extra(section)), element);
   }
 
   #make(body) {
     if (!this.#pending.has(body)) return;
-    const { table: { section, sizes }, rows } = this.#pending.get(body);
+    const {
+      table: { section, sizes },
+      rows,
+    } = this.#pending.get(body);
     this.#pending.delete(body);
     this.#observer.unobserve(body);
-    fill(body, rows.map((index) => {
-      const label = section.labels && h("th", { scope: "row", title: section.labels[index] }, section.labels[index]);
-      return h("tr", label, section.rows[index].map((cell, column) => this.#cell(cell, sizes?.[column].isFigure)));
-    }));
+    fill(
+      body,
+      rows.map((index) => {
+        const label = section.labels && h("th", { scope: "row", title: section.labels[index] }, section.labels[index]);
+        return h(
+          "tr",
+          label,
+          section.rows[index].map((cell, column) => this.#cell(cell, sizes?.[column].isFigure)),
+        );
+      }),
+    );
   }
 
   #cell(cell, isFigure) {
     const { status, text, blockIds } = cell;
     const { model, filter } = this.#state;
     const content = h("span", status && status !== "accepted" && mark(status), h("bdi", text));
-    const element = h(isFigure ? "td.figure" : "td", { "data-status": status, title: text.length > 20 && text }, content);
-    element.classList.toggle("failing", blockIds.some((id) => model.failing.has(id)));
+    const element = h(
+      isFigure ? "td.figure" : "td",
+      { "data-status": status, title: text.length > 20 && text },
+      content,
+    );
+    element.classList.toggle(
+      "failing",
+      blockIds.some((id) => model.failing.has(id)),
+    );
     element.classList.toggle("found", Boolean(filter.text) && filter.keeps(cell));
     this.#cells.set(element, cell);
     this.#paintCell(element, cell);
@@ -155,12 +190,16 @@ export class Grid {
   }
 }
 
-/** A column's width in characters, and whether it holds figures, judged by rows from all over the table. */
+/** A column's width in characters, and whether it holds figures, which must never be cut short. */
 function sizeOf(name, rows, column) {
   const step = Math.ceil(rows.length / SAMPLE);
-  const cells = rows.filter((_, index) => index % step === 0).map((row) => row[column]).filter(({ text }) => text);
+  const cells = rows
+    .filter((_, index) => index % step === 0)
+    .map((row) => row[column])
+    .filter(({ text }) => text);
   const isFigure = cells.length > 0 && cells.filter(({ text }) => FIGURE.test(text)).length > cells.length * 0.7;
-  const longest = Math.max(0, ...cells.map(({ text }) => text.length));
-  const room = isFigure ? longest + 4 : Math.min(longest * 0.9, 30) + 4;
+  const lengthOf = ({ text, status }) => text.length + (status && status !== "accepted" ? 2 : 0);
+  const longest = rows.reduce((most, row) => Math.max(most, lengthOf(row[column])), 0);
+  const room = isFigure ? longest + 3 : Math.min(longest * 0.9, 30) + 4;
   return { isFigure, width: Math.ceil(Math.max(room, Math.min(name.length * 0.8, 14) + 3)) };
 }

@@ -46,7 +46,8 @@ export class Model {
     const isText = ["block", "value", "field", "cell"].includes(target.kind);
     const block = isText ? (blocks.find(({ status }) => status === "needs_review") ?? blocks[0]) : undefined;
     const item = this.items.find((each) => isSame(each, target));
-    return { kind: target.kind, subject: target.subject, ...found, isText, blocks, block, item };
+    const isOpen = ["needs_review", "failed"].includes(found.status);
+    return { kind: target.kind, subject: target.subject, ...found, isText, isOpen, blocks, block, item };
   }
 
   #find(kind, subject) {
@@ -65,10 +66,12 @@ export class Model {
         return { ...own, title: field?.name ?? (text ? "Text on the page" : "Unread ink"), value: text };
       }
       case "value": {
-        const value = valueAt(result.data, subject);
-        const citation = subject.startsWith("/") && result.citations[subject];
-        if (!citation && !subject.startsWith("/")) return null;
-        return { ...citation, pointer: subject, title: placeName(subject), value: value ?? null };
+        // A member that is absent may still be set, but a row that is gone can't be shown.
+        const holder = valueAt(result.data, subject.match(/^.*\/\d+(?=\/|$)/)?.[0] ?? "");
+        const value = valueAt(result.data, subject) ?? null;
+        if (!subject.startsWith("/") || holder === undefined || result.data === null) return null;
+        if (value !== null && typeof value === "object") return null;
+        return { ...result.citations[subject], pointer: subject, title: placeName(subject), value };
       }
       case "field": {
         const field = result.fields[Number(subject)];
@@ -97,7 +100,13 @@ export class Model {
         const decision = result.decisions[Number(subject) - 1];
         if (!decision) return null;
         const status = decision.state === "unanchored" && "needs_review";
-        return { decision, title: `Decision ${subject}`, status, blockIds: decision.blockIds, boundingBox: decision.anchors[0] };
+        return {
+          decision,
+          title: `Decision ${subject}`,
+          status,
+          blockIds: decision.blockIds,
+          boundingBox: decision.anchors[0],
+        };
       }
     }
   }

@@ -1,7 +1,7 @@
 // The scrolling pages. Only those near the view hold a picture and boxes.
 
 import { ARROWS, bringIntoView, fill, h } from "../ui/dom.js";
-import { button, iconButton, notice } from "../ui/parts.js";
+import { button, iconButton } from "../ui/parts.js";
 import { neighbour } from "./geometry.js";
 import { Sheet } from "./sheet.js";
 
@@ -20,16 +20,23 @@ export class Pages {
     this.#pictures = pictures;
     this.#choose = choose;
     this.stack = h("div.stack");
-    this.scroller = h("div.scroller", {
-      tabindex: 0,
-      role: "group",
-      "aria-label": "Pages. The arrow keys move between boxes.",
-      onclick: ({ target }) => target.dataset.block && choose(this.#state.model.blocks.get(target.dataset.block)),
-      onkeydown: (event) => this.#onKey(event),
-      onscroll: () => this.#showPageNumber(),
-    }, this.stack);
+    this.scroller = h(
+      "div.scroller",
+      {
+        tabindex: 0,
+        role: "group",
+        "aria-label": "Pages. The arrow keys move between boxes.",
+        onclick: ({ target }) => target.dataset.block && choose(this.#state.model.blocks.get(target.dataset.block)),
+        onkeydown: (event) => this.#onKey(event),
+        onscroll: () => this.#showPageNumber(),
+      },
+      this.stack,
+    );
     this.scroller.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
-    this.#observer = new IntersectionObserver((entries) => this.#onSight(entries), { root: this.scroller, rootMargin: "75% 0px" });
+    this.#observer = new IntersectionObserver((entries) => this.#onSight(entries), {
+      root: this.scroller,
+      rootMargin: "75% 0px",
+    });
 
     const onchange = () => this.goTo(Number(this.number.value));
     this.number = h("input.page-number", { inputmode: "numeric", "aria-label": "Page", value: 1, onchange });
@@ -38,8 +45,18 @@ export class Pages {
     this.zoomLabel.title = "Fit the width (0)";
     this.boxesButton = iconButton("eye", "Hide the boxes", () => this.toggleBoxes(), "H");
     this.tools = h("span.group");
-    const zooming = [iconButton("minus", "Zoom out", () => this.zoomBy(-1), "-"), this.zoomLabel, iconButton("plus", "Zoom in", () => this.zoomBy(1), "+")];
-    const toolbar = h("div.toolbar", h("label.group", h("span.muted", "Page"), this.number, this.total), h("span.group.middle", zooming), this.tools, this.boxesButton);
+    const zooming = [
+      iconButton("minus", "Zoom out", () => this.zoomBy(-1), "-"),
+      this.zoomLabel,
+      iconButton("plus", "Zoom in", () => this.zoomBy(1), "+"),
+    ];
+    const toolbar = h(
+      "div.toolbar",
+      h("label.group", h("span.muted", "Page"), this.number, this.total),
+      h("span.group.middle", zooming),
+      this.tools,
+      this.boxesButton,
+    );
     this.element = h("section.pages", { "aria-label": "Pages" }, toolbar, this.scroller);
   }
 
@@ -82,17 +99,27 @@ export class Pages {
     this.zoomTo(next ?? this.#zoom);
   }
 
-  /** What is at `pivot` on the screen stays there. By default that is the chosen box, or the middle. */
-  zoomTo(zoom, pivot = this.#pivot()) {
+  /** What is under `pointer` stays there. Without one, the chosen box stays in view, or else the middle does. */
+  zoomTo(zoom, pointer) {
     const sheet = this.current?.element;
     if (!sheet) return;
+    const view = this.scroller.getBoundingClientRect();
+    const isSeen = (box) =>
+      box.getBoundingClientRect().top < view.bottom && box.getBoundingClientRect().bottom > view.top;
+    const chosen = !pointer && [...this.stack.querySelectorAll(".chosen")].find(isSeen);
+    const { left, top, width, height } = chosen ? chosen.getBoundingClientRect() : view;
+    const pivot = pointer ?? { x: left + width / 2, y: top + height / 2 };
     const before = sheet.getBoundingClientRect();
     this.#zoom = Math.min(Math.max(zoom, ZOOMS[0]), ZOOMS.at(-1));
     this.stack.style.setProperty("--zoom", this.#zoom);
     this.zoomLabel.textContent = this.#zoom === 1 ? "Fit" : `${Math.round(this.#zoom * 100)}%`;
     const after = sheet.getBoundingClientRect();
     const growth = after.width / before.width;
-    this.scroller.scrollBy(after.left + (pivot.x - before.left) * growth - pivot.x, after.top + (pivot.y - before.top) * growth - pivot.y);
+    this.scroller.scrollBy(
+      after.left + (pivot.x - before.left) * growth - pivot.x,
+      after.top + (pivot.y - before.top) * growth - pivot.y,
+    );
+    if (chosen) bringIntoView(this.scroller, chosen.getBoundingClientRect());
   }
 
   toggleBoxes() {
@@ -103,30 +130,23 @@ export class Pages {
     this.#observer.disconnect();
   }
 
-  #pivot() {
-    const view = this.scroller.getBoundingClientRect();
-    const chosen = this.stack.querySelector(".chosen")?.getBoundingClientRect();
-    const { left, top, width, height } = chosen && chosen.top > view.top && chosen.bottom < view.bottom ? chosen : view;
-    return { x: left + width / 2, y: top + height / 2 };
-  }
-
   /** A new revision keeps the sheets whose pictures are the same, so nothing flickers or scrolls. */
   #layOut(pages) {
     const isKept = (page) => {
       const old = this.#sheets.get(page.pageNumber)?.page;
       return old?.imageKey === page.imageKey && Math.round(old.textAngle / 90) === Math.round(page.textAngle / 90);
     };
-    if (pages.length && pages.length === this.#sheets.size && pages.every(isKept)) {
+    if (pages.length === this.#sheets.size && pages.every(isKept)) {
       for (const page of pages) this.#sheets.get(page.pageNumber).page = page;
       return;
     }
     this.#observer.disconnect();
     this.#sheets = new Map(pages.map((page) => [page.pageNumber, new Sheet(page)]));
     const elements = [...this.#sheets.values()].map(({ element }) => element);
-    fill(this.stack, pages.length ? elements : notice("file", "No pages", "Nothing of this file could be shown."));
+    fill(this.stack, elements);
     for (const element of elements) this.#observer.observe(element);
-    this.total.textContent = `of ${(pages.at(-1)?.pageNumber ?? 0).toLocaleString()}`;
-    this.number.value = pages[0]?.pageNumber ?? 0;
+    this.total.textContent = `of ${pages.at(-1).pageNumber.toLocaleString()}`;
+    this.number.value = pages[0].pageNumber;
   }
 
   #onSight(entries) {
@@ -156,7 +176,8 @@ export class Pages {
     const { model, view } = this.#state;
     const blocksOn = (step) => model.pages.get(view.block.page.pageNumber + step)?.textBlocks;
     const next = view?.block
-      ? (neighbour(view.block, direction) ?? (direction[1] ? blocksOn(direction[1])?.at(direction[1] > 0 ? 0 : -1) : null))
+      ? (neighbour(view.block, direction) ??
+        (direction[1] ? blocksOn(direction[1])?.at(direction[1] > 0 ? 0 : -1) : null))
       : this.current?.page.textBlocks[0];
     if (!next) return;
     event.preventDefault();

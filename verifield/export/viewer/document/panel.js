@@ -8,7 +8,13 @@ import { dataSections, fieldSections, tableSections, textSections } from "./sect
 import { checksTab, entry, historyTab } from "./trail.js";
 
 const TABS = {
-  data: { sections: dataSections, empty: ["No data", "This isn't a statement, an invoice or a receipt, and no schema was given. Its fields, tables and text are in the other tabs."] },
+  data: {
+    sections: dataSections,
+    empty: [
+      "No data",
+      "This isn't a statement, an invoice or a receipt, and no schema was given. Its fields, tables and text are in the other tabs.",
+    ],
+  },
   fields: { sections: fieldSections, empty: ["No fields", "No labels with values were found."] },
   tables: { sections: tableSections, empty: ["No tables", "No rows and columns were found."] },
   text: { sections: textSections, empty: ["No text", "Nothing was read on these pages."] },
@@ -42,7 +48,14 @@ export class Panel {
     this.tabs = h("div.tabs", { role: "tablist", onkeydown: (event) => this.#onTabKey(event) });
     this.failures = h("div.failures", { role: "group", "aria-label": "Failed checks" });
     this.scroller = h("div.scroller", { role: "tabpanel" });
-    this.element = h("section.panel", { "aria-label": "Values" }, h("div.toolbar", search.element, this.matches, this.status), this.tabs, this.scroller, this.failures);
+    this.element = h(
+      "section.panel",
+      { "aria-label": "Values" },
+      h("div.toolbar", search.element, this.matches, this.status),
+      this.tabs,
+      this.scroller,
+      this.failures,
+    );
   }
 
   paint(state) {
@@ -74,7 +87,9 @@ export class Panel {
   }
 
   focus() {
-    (this.#grid?.element.isConnected ? this.#grid.element : this.scroller.querySelector("button"))?.focus({ preventScroll: true });
+    (this.#grid?.element.isConnected ? this.#grid.element : this.scroller.querySelector("button"))?.focus({
+      preventScroll: true,
+    });
   }
 
   dispose() {
@@ -82,12 +97,19 @@ export class Panel {
   }
 
   #onNewModel({ result, blocks, failedChecks }) {
-    fill(this.failures, failedChecks.map(({ name }) => entry({ kind: "check", subject: name }, "failed", humanize(name), null, this.#choose)));
+    fill(
+      this.failures,
+      failedChecks.map(({ name }) =>
+        entry({ kind: "check", subject: name }, "failed", humanize(name), null, this.#choose),
+      ),
+    );
     this.#sections.clear();
-    this.#tab ??= result.data !== null ? "data" : result.tables.length ? "tables" : result.fields.length ? "fields" : "text";
+    this.#tab ??=
+      result.data !== null ? "data" : result.tables.length ? "tables" : result.fields.length ? "fields" : "text";
     const byStatus = Map.groupBy(blocks.values(), ({ status }) => status);
     const chosen = this.status.value;
-    const option = (status) => h("option", { value: status }, `${humanize(status)} (${(byStatus.get(status)?.length ?? 0).toLocaleString()})`);
+    const option = (status) =>
+      h("option", { value: status }, `${humanize(status)} (${(byStatus.get(status)?.length ?? 0).toLocaleString()})`);
     fill(this.status, h("option", { value: "" }, "Any status"), Object.keys(BLOCK_STATUSES).map(option));
     this.status.value = chosen;
   }
@@ -96,7 +118,10 @@ export class Panel {
     const { model } = this.#state;
     const { list } = TABS[this.#tab];
     const { scrollTop } = this.scroller;
-    fill(this.tabs, TAB_NAMES.map((name, index) => this.#tabButton(name, index)));
+    fill(
+      this.tabs,
+      TAB_NAMES.map((name, index) => this.#tabButton(name, index)),
+    );
     this.scroller.setAttribute("aria-label", humanize(this.#tab));
     this.#grid?.dispose();
     this.#grid = null;
@@ -112,7 +137,9 @@ export class Panel {
     this.#grid = new Grid(this.#sections.get(this.#tab), this.#state, options);
     const hasData = this.#tab === "data" && model.result.data !== null;
     if (this.#grid.isEmpty && filter.isOn) {
-      const elsewhere = filter.found.length > 0 && button(`Show ${count(filter.found.length, "block")} of text`, () => this.open("text"));
+      const elsewhere =
+        filter.found.length > 0 &&
+        button(`Show ${count(filter.found.length, "block")} of text`, () => this.open("text"));
       return notice("search", "Nothing matches here", "Try other words, or another status.", elsewhere);
     }
     if (!hasData) return this.#grid.isEmpty ? notice("file", ...empty) : this.#grid.element;
@@ -132,8 +159,18 @@ export class Panel {
     const { size, status } = TABS[name];
     const isOpen = name === this.#tab;
     const number = size?.(this.#state.model);
-    const attributes = { role: "tab", "aria-selected": String(isOpen), tabindex: isOpen ? 0 : -1, title: `${humanize(name)} (${index + 1})` };
-    return h("button", { ...attributes, onclick: () => this.open(name) }, humanize(name), number > 0 && h("span.count", { "data-status": status }, number));
+    const attributes = {
+      role: "tab",
+      "aria-selected": String(isOpen),
+      tabindex: isOpen ? 0 : -1,
+      title: `${humanize(name)} (${index + 1})`,
+    };
+    return h(
+      "button",
+      { ...attributes, onclick: () => this.open(name) },
+      humanize(name),
+      number > 0 && h("span.count", { "data-status": status }, number),
+    );
   }
 
   #showChoice() {

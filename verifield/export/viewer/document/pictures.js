@@ -37,7 +37,11 @@ export class Pictures {
     const height = box.height + 2 * margin;
     return svg(
       "svg",
-      { viewBox: `${box.x - margin} ${box.y - margin} ${width} ${height}`, role: "img", "aria-label": "The print, enlarged" },
+      {
+        viewBox: `${box.x - margin} ${box.y - margin} ${width} ${height}`,
+        role: "img",
+        "aria-label": "The print, enlarged",
+      },
       svg("g", { transform: level }, this.image(page, holder)),
       svg("polygon", { points: corners.join(" ") }),
     );

@@ -9,7 +9,8 @@ const isObject = (value) => value !== null && typeof value === "object" && !Arra
 export function flatten(value, pointer, path = [], found = { values: [], lists: [] }) {
   if (Array.isArray(value)) found.lists.push({ pointer, entries: value });
   else if (!isObject(value)) found.values.push({ pointer, path, value });
-  else for (const [name, part] of Object.entries(value)) flatten(part, pointerTo(pointer, name), [...path, name], found);
+  else
+    for (const [name, part] of Object.entries(value)) flatten(part, pointerTo(pointer, name), [...path, name], found);
   return found;
 }
 
@@ -22,12 +23,18 @@ export function dataSections({ result }, withEmpty) {
     return { kind: "value", subject: pointer, text: String(value ?? ""), status, blockIds };
   };
   // With one account, the index that ties each transaction to it says nothing.
-  const isNoise = (name) => name === "account" && result.documentType === "bank-statement" && result.data.accounts?.length < 2;
+  const isNoise = (name) =>
+    name === "account" && result.documentType === "bank-statement" && result.data.accounts?.length < 2;
 
   function addRecord(title, value, pointer, list) {
     const { values, lists } = flatten(value, pointer);
     const shown = values.filter((each) => withEmpty || each.value !== null);
-    sections.push({ title, list, labels: shown.map(({ path }) => labelOf(path)), rows: shown.map((each) => [cellOf(each)]) });
+    sections.push({
+      title,
+      list,
+      labels: shown.map(({ path }) => labelOf(path)),
+      rows: shown.map((each) => [cellOf(each)]),
+    });
     lists.forEach(addList);
   }
 
@@ -44,14 +51,24 @@ export function dataSections({ result }, withEmpty) {
     });
     const used = [...columns.values()].filter(({ isUsed, path }) => isUsed && !isNoise(path[0]));
     if (entries.length <= 3 && used.length > 5) {
-      entries.forEach((entry, index) => addRecord(entries.length > 1 ? `${title} ${index + 1}` : title, entry, `${pointer}/${index}`, pointer));
+      entries.forEach((entry, index) =>
+        addRecord(entries.length > 1 ? `${title} ${index + 1}` : title, entry, `${pointer}/${index}`, pointer),
+      );
       return;
     }
     const rows = flat.map(({ values }, index) => {
       const own = new Map(values.map((each) => [each.pointer, each]));
-      return used.map(({ key }) => cellOf(own.get(`${pointer}/${index}${key}`) ?? { pointer: `${pointer}/${index}${key}` }));
+      return used.map(({ key }) =>
+        cellOf(own.get(`${pointer}/${index}${key}`) ?? { pointer: `${pointer}/${index}${key}` }),
+      );
     });
-    sections.push({ title, list: pointer, columns: used.map(({ path }) => labelOf(path)), rows: used.length ? rows : [], keepsEmpty: withEmpty });
+    sections.push({
+      title,
+      list: pointer,
+      columns: used.map(({ path }) => labelOf(path)),
+      rows: used.length ? rows : [],
+      keepsEmpty: withEmpty,
+    });
     for (const { lists } of flat) lists.forEach(addList);
   }
 
@@ -60,13 +77,21 @@ export function dataSections({ result }, withEmpty) {
 }
 
 export function fieldSections({ result }) {
-  const rows = result.fields.map(({ value, status, blockIds }, index) => [{ kind: "field", subject: index, text: value, status, blockIds }]);
+  const rows = result.fields.map(({ value, status, blockIds }, index) => [
+    { kind: "field", subject: index, text: value, status, blockIds },
+  ]);
   return [{ title: "Labels and their values", labels: result.fields.map(({ name }) => name), rows }];
 }
 
 export function tableSections(model) {
   return model.result.tables.map(({ headerRows, rows }, table) => {
-    const columns = rows[0]?.map((_, column) => rows.slice(0, headerRows).map((row) => row[column].text).join(" ").trim());
+    const columns = rows[0]?.map((_, column) =>
+      rows
+        .slice(0, headerRows)
+        .map((row) => row[column].text)
+        .join(" ")
+        .trim(),
+    );
     const body = rows.slice(headerRows).map((cells, row) =>
       cells.map(({ text, blockIds }, column) => {
         const subject = `${table}.${row + headerRows}.${column}`;

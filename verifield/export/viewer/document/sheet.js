@@ -23,7 +23,11 @@ export class Sheet {
     this.#boxes = svg("g.boxes");
     this.#marks = svg("g.marks");
     const turned = svg("g", { transform: this.matrix }, pictures.image(this.page, this.element), this.#boxes);
-    const attributes = { viewBox: `0 0 ${this.width} ${this.height}`, role: "img", "aria-label": `Page ${this.page.pageNumber}` };
+    const attributes = {
+      viewBox: `0 0 ${this.width} ${this.height}`,
+      role: "img",
+      "aria-label": `Page ${this.page.pageNumber}`,
+    };
     fill(this.element, svg("svg", attributes, turned, this.#marks));
   }
 
@@ -45,7 +49,9 @@ export class Sheet {
       return box;
     });
     const area = view?.blocks.length ? null : view?.boundingBox;
-    const outline = area?.pageNumber === this.page.pageNumber && svg("polygon.box.chosen.area", { points: cornersOf(area).join(" ") });
+    const outline =
+      area?.pageNumber === this.page.pageNumber &&
+      svg("polygon.box.chosen.area", { points: cornersOf(area).join(" ") });
     fill(this.#boxes, boxes, outline);
     fill(this.#marks, marks);
   }

@@ -23,12 +23,26 @@ export class Workspace {
   constructor(fetchPicture) {
     const choose = (target) => this.choose(target);
     this.#pictures = new Pictures(fetchPicture);
-    this.pages = new Pages(this.#pictures, (block) => this.reviewer?.takes(block) || choose({ kind: "block", subject: block.id }));
-    this.panel = new Panel({ choose, onFilter: (...wanted) => this.#refilter(...wanted), onStep: (by) => this.#stepThroughMatches(by) });
+    this.pages = new Pages(
+      this.#pictures,
+      (block) => this.reviewer?.takes(block) || choose({ kind: "block", subject: block.id }),
+    );
+    this.panel = new Panel({
+      choose,
+      onFilter: (...wanted) => this.#refilter(...wanted),
+      onStep: (by) => this.#stepThroughMatches(by),
+    });
     this.inspector = new Inspector(this.#pictures, { choose, step: (by) => this.step(by) });
-    this.switch = h("div.switch", ["pages", "panel"].map((pane) =>
-      h("button", { type: "button", "data-pane": pane, onclick: () => this.showPane(pane) }, pane === "pages" ? "Pages" : "Values"),
-    ));
+    this.switch = h(
+      "div.switch",
+      ["pages", "panel"].map((pane) =>
+        h(
+          "button",
+          { type: "button", "data-pane": pane, onclick: () => this.showPane(pane) },
+          pane === "pages" ? "Pages" : "Values",
+        ),
+      ),
+    );
     this.element = h("div.workspace", this.switch, this.pages.element, this.panel.element, this.inspector.element);
     this.showPane("pages");
     this.shortcuts = this.#shortcuts();
@@ -43,8 +57,18 @@ export class Workspace {
     this.model = new Model(result, queue);
     this.#filter = new Filter(this.model, this.panel.search.value, this.panel.status.value);
     this.view = this.model.resolve(this.view);
-    const about = [result.documentType && humanize(result.documentType), count(result.pages.length, "page"), result.revision > 1 && `Revision ${result.revision}`];
-    fill(this.heading, h("h1", { title: this.title }, h("bdi", this.title)), badge(result.status), h("span.muted.about", about.filter(Boolean).join(" · ")));
+    this.element.classList.toggle("pageless", !result.pages.length);
+    const about = [
+      result.documentType && humanize(result.documentType),
+      result.pages.length && count(result.pages.length, "page"),
+      result.revision > 1 && `Revision ${result.revision}`,
+    ];
+    fill(
+      this.heading,
+      h("h1", { title: this.title }, h("bdi", this.title)),
+      badge(result.status),
+      h("span.muted.about", about.filter(Boolean).join(" · ")),
+    );
     this.#paint();
   }
 
@@ -58,10 +82,10 @@ export class Workspace {
   choose(target) {
     const hadFocus = this.inspector.body.contains(document.activeElement);
     this.view = this.model.resolve(target);
-    replaceAddress(withTarget(address(), this.view));
     this.#paint();
     this.#reveal();
     if (hadFocus) this.focusInspector();
+    replaceAddress(withTarget(address(), this.view));
   }
 
   /** Moves through what waits for review. */
@@ -69,13 +93,22 @@ export class Workspace {
     if (this.reviewer?.step(by)) return;
     const { items } = this.model;
     if (!items.length) return toast("Nothing in this document waits for review.");
-    this.choose(items.at(next(items.findIndex((item) => isSame(item, this.view)), by, items.length)));
+    this.choose(
+      items.at(
+        next(
+          items.findIndex((item) => isSame(item, this.view)),
+          by,
+          items.length,
+        ),
+      ),
+    );
     if (this.reviewer) this.focusInspector();
   }
 
-  focusInspector() {
+  /** Unless `toEdit`, the field of a settled value isn't entered, where a stray key would replace its text. */
+  focusInspector(toEdit = this.view?.isOpen) {
     const { body } = this.inspector;
-    const control = body.querySelector("[data-first]") ?? body;
+    const control = (toEdit && body.querySelector("[data-first]")) || body;
     if (control === body) body.tabIndex = -1;
     control.focus({ preventScroll: control === body });
     if (!("keepsCaret" in control.dataset)) control.select?.();
@@ -103,7 +136,9 @@ export class Workspace {
     this.inspector.paint(this.#state, this.reviewer?.controls(this.view));
     const { items } = this.model;
     const position = items.findIndex((item) => isSame(item, this.view)) + 1;
-    const own = items.length ? `${position ? `${position} of ` : ""}${this.model.waiting.toLocaleString()} to review` : "Nothing to review";
+    const own = items.length
+      ? `${position ? `${position} of ` : ""}${this.model.waiting.toLocaleString()} to review`
+      : "Nothing to review";
     const queued = this.reviewer?.progress();
     fill(this.inspector.progress, mark(queued || items.length ? "needs_review" : "not_run"), queued ?? own);
     this.inspector.steps.hidden = !queued && !items.length;
@@ -122,7 +157,8 @@ export class Workspace {
 
   #stepThroughMatches(by) {
     const { found } = this.#filter;
-    if (found.length) this.choose({ kind: "block", subject: found.at(next(found.indexOf(this.view?.block), by, found.length)).id });
+    if (found.length)
+      this.choose({ kind: "block", subject: found.at(next(found.indexOf(this.view?.block), by, found.length)).id });
   }
 
   #shortcuts() {
@@ -152,7 +188,10 @@ export class Workspace {
         ["0", "Fit the width", () => pages.zoomTo(1)],
         ["H", "Hide or show the boxes", () => pages.toggleBoxes()],
       ]),
-      ...group("Tabs", TAB_NAMES.map((name, index) => [String(index + 1), humanize(name), inPane("panel", () => panel.open(name))])),
+      ...group(
+        "Tabs",
+        TAB_NAMES.map((name, index) => [String(index + 1), humanize(name), inPane("panel", () => panel.open(name))]),
+      ),
     ];
   }
 }

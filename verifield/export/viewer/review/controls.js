@@ -17,14 +17,28 @@ export function controlsFor(reviewer, view) {
     return { settle, others: view.pointer && dataButtons(reviewer, view) };
   }
   if (kind === "check" && status === "failed") {
-    return { settle: inlineReason(reviewer, "Mend the values below, or waive the check", "Waive", { kind: "waive", check: subject }) };
+    return {
+      settle: inlineReason(reviewer, "Mend the values below, or waive the check", "Waive", {
+        kind: "waive",
+        check: subject,
+      }),
+    };
   }
   if (view.detail && reviewer.model.items.some((item) => item.kind === "reason" && item.subject === view.detail)) {
-    return { settle: inlineReason(reviewer, "Mend the cause, or dismiss this", "Dismiss", { kind: "dismiss", reason: view.detail }) };
+    return {
+      settle: inlineReason(reviewer, "Mend the cause, or dismiss this", "Dismiss", {
+        kind: "dismiss",
+        reason: view.detail,
+      }),
+    };
   }
   if (!decision) return {};
   const canUndo = decision.action.kind !== "undo" && decision.state !== "undone";
-  const before = h("a.button.quiet", { href: link({ document: address().document, revision: decision.revision }) }, `See revision ${decision.revision}`);
+  const before = h(
+    "a.button.quiet",
+    { href: link({ document: address().document, revision: decision.revision }) },
+    `See revision ${decision.revision}`,
+  );
   return { settle: h("div.actions", canUndo && first(button("Undo", () => reviewer.undo(decision.number))), before) };
 }
 
@@ -45,11 +59,24 @@ function guarded(reviewer, form) {
   return form;
 }
 
-const hints = (...pairs) => h("p.hints", pairs.map(([keys, label]) => h("span", keycap(keys), label)));
+const hints = (...pairs) =>
+  h(
+    "p.hints",
+    pairs.map(([keys, label]) => h("span", keycap(keys), label)),
+  );
 
 function textForm(reviewer, block) {
   const save = h("button.button.primary", h("span"), keycap("Enter"));
-  const attributes = { id: "print", value: block.text, required: true, pattern: ".*\\S.*", maxlength: 2000, dir: "auto", autocomplete: "off", spellcheck: "false" };
+  const attributes = {
+    id: "print",
+    value: block.text,
+    required: true,
+    pattern: ".*\\S.*",
+    maxlength: 2000,
+    dir: "auto",
+    autocomplete: "off",
+    spellcheck: "false",
+  };
   const input = first(h("input.print", { ...attributes, "data-lends-undo": true, oninput: () => relabel() }));
   const isChanged = () => input.value.trim() !== block.text;
   const relabel = () => (save.firstChild.textContent = isChanged() || !block.text ? "Correct" : "Confirm");
@@ -58,10 +85,16 @@ function textForm(reviewer, block) {
     input.focus();
     relabel();
   };
-  const others = [...new Set([block.suggestion, ...block.readings.map(({ text }) => text).reverse()])].filter((text) => text && text !== block.text);
+  const others = [...new Set([block.suggestion, ...block.readings.map(({ text }) => text).reverse()])].filter(
+    (text) => text && text !== block.text,
+  );
   const onsubmit = (event) => {
     event.preventDefault();
-    reviewer.decide(isChanged() ? { kind: "correct", blockId: block.id, text: input.value.trim() } : { kind: "confirm", blockId: block.id });
+    reviewer.decide(
+      isChanged()
+        ? { kind: "correct", blockId: block.id, text: input.value.trim() }
+        : { kind: "confirm", blockId: block.id },
+    );
   };
   const onkeydown = (event) => {
     if (!event.altKey || event.code !== "KeyS" || !others.length) return;
@@ -69,29 +102,62 @@ function textForm(reviewer, block) {
     take(others[0]);
   };
   relabel();
-  const notText = button("Not text", () => reviewer.decide({ kind: "correct", blockId: block.id, text: "" }), ".quiet");
+  const notText = button(
+    "Not text",
+    () => reviewer.decide({ kind: "correct", blockId: block.id, text: "" }),
+    ".quiet.small",
+  );
   notText.title = "It is a mark, a stamp or dirt";
-  const offers = others.map((text, index) => button([h("bdi.print", text), !index && keycap("Alt S")], () => take(text), ".small"));
-  return guarded(reviewer, h(
-    "form.settle",
-    { onsubmit, onkeydown },
-    h("label", { for: "print" }, "What is printed"),
-    h("div.row", input, save),
-    h("div.row.offers", offers.length > 0 && h("span.muted", "Or"), offers, notText),
-    block.status === "needs_review" && hints(["↓", "Skip"], ["↑", "Back"], ["Esc", "Leave the field"]),
-  ));
+  const offers = others.map((text, index) =>
+    button([h("bdi.print", text), !index && keycap("Alt S")], () => take(text), ".small"),
+  );
+  return guarded(
+    reviewer,
+    h(
+      "form.settle",
+      { onsubmit, onkeydown },
+      h("div.row.label", h("label", { for: "print" }, "What is printed"), notText),
+      h("div.row", input, save),
+      offers.length > 0 && h("div.row.offers", h("span.muted", "Or"), offers),
+      block.status === "needs_review" && hints(["↓", "Skip"], ["↑", "Back"], ["Esc", "Leave the field"]),
+    ),
+  );
 }
 
 function valueButtons(reviewer, view) {
-  const confirm = first(button(["Confirm the value", keycap("Enter")], () => reviewer.decide({ kind: "confirm_value", pointer: view.pointer }), ".primary"));
+  const confirm = first(
+    button(
+      ["Confirm the value", keycap("Enter")],
+      () => reviewer.decide({ kind: "confirm_value", pointer: view.pointer }),
+      ".primary",
+    ),
+  );
   const change = (typed) => reviewer.open(setValueForm(reviewer, view.pointer, typed));
   const onkeydown = (event) => {
     if (!/^[\p{L}\p{N}.-]$/u.test(event.key) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     change(event.key);
   };
-  const buttons = h("div.row", confirm, button("Change…", () => change()));
-  return guarded(reviewer, h("div.settle", { onkeydown }, buttons, hints(["↓", "Skip"], ["↑", "Back"]), h("p.muted.small", "Or type to change it.")));
+  const toPrint =
+    view.block &&
+    button(
+      "Correct the print",
+      () => {
+        reviewer.workspace.choose({ kind: "block", subject: view.block.id });
+        reviewer.workspace.focusInspector(true);
+      },
+      ".quiet",
+    );
+  const buttons = h(
+    "div.row.wrapped",
+    confirm,
+    button("Change…", () => change()),
+    toPrint,
+  );
+  return guarded(
+    reviewer,
+    h("div.settle", { onkeydown }, buttons, hints(["↓", "Skip"], ["↑", "Back"], ["abc", "Type to change it"])),
+  );
 }
 
 function inlineReason(reviewer, label, verb, action) {
@@ -102,14 +168,30 @@ function inlineReason(reviewer, label, verb, action) {
     reviewer.decide({ ...action, why: why.input.value });
   };
   first(why.input);
-  const buttons = h("div.row", h("button.button", verb, keycap("Enter")), button("Reject the document…", () => reviewer.reject(), ".quiet"));
-  return guarded(reviewer, h("form.settle", { onsubmit }, why.element, buttons, hints(["↓", "Skip"], ["↑", "Back"], ["Esc", "Leave the field"])));
+  const buttons = h(
+    "div.row",
+    h("button.button", verb, keycap("Enter")),
+    button("Reject the document…", () => reviewer.reject(), ".quiet"),
+  );
+  return guarded(
+    reviewer,
+    h(
+      "form.settle",
+      { onsubmit },
+      why.element,
+      buttons,
+      hints(["↓", "Skip"], ["↑", "Back"], ["Esc", "Leave the field"]),
+    ),
+  );
 }
 
 function dataButtons(reviewer, { pointer, value }) {
   const [, list, index] = pointer.match(/^(.*)\/(\d+)(?:\/|$)/) ?? [];
   const row = `${list}/${index}`;
-  const removal = (title, text, place) => () => reviewer.open(reasonForm(reviewer, { title, text, verb: "Remove", look: ".danger" }, { kind: "remove", pointer: place }));
+  const removal = (title, text, place) => () =>
+    reviewer.open(
+      reasonForm(reviewer, { title, text, verb: "Remove", look: ".danger" }, { kind: "remove", pointer: place }),
+    );
   const setting = (label, place) => [label, () => reviewer.open(setValueForm(reviewer, place))];
   const outline = outlineAt(reviewer.model.result, pointer) ?? "text";
   const entries = [
@@ -118,10 +200,23 @@ function dataButtons(reviewer, { pointer, value }) {
       : Array.isArray(outline)
         ? [["Add a row…", () => reviewer.open(addRowForm(reviewer, `${pointer}/-`))]]
         : membersOf(outline).map((name) => setting(`${humanize(name)}…`, pointerTo(pointer, name)))),
-    value !== null && pointer !== row && ["Empty it…", removal("Empty the value", `${placeName(pointer)} is ${quoted(value)} now.`, pointer)],
+    value !== null &&
+      pointer !== row && [
+        "Empty it…",
+        removal("Empty the value", `${placeName(pointer)} is ${quoted(value)} now.`, pointer),
+      ],
     index && ["Add a row above…", () => reviewer.open(addRowForm(reviewer, row))],
     index && ["Add a row below…", () => reviewer.open(addRowForm(reviewer, `${list}/${Number(index) + 1}`))],
-    index && ["Remove the row…", removal("Remove the row", `${placeName(row)} leaves the data. Its text stays on the page.`, row)],
+    index && [
+      "Remove the row…",
+      removal("Remove the row", `${placeName(row)} leaves the data. Its text stays on the page.`, row),
+    ],
   ];
-  return part("Fix the data", h("div.row.wrapped", entries.filter(Boolean).map(([label, run]) => button(label, run, ".small"))));
+  return part(
+    "Fix the data",
+    h(
+      "div.row.wrapped",
+      entries.filter(Boolean).map(([label, run]) => button(label, run, ".small")),
+    ),
+  );
 }

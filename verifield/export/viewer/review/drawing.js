@@ -11,7 +11,17 @@ export function drawBox(pages, done) {
   const { scroller } = pages;
   const listening = new AbortController();
   const outline = h("div.drawn");
-  const hint = h("p.hints.banner", { role: "status" }, h("strong", "Drag round the text"), [["← ↑ ↓ →", "Move"], ["Shift", "Resize"], ["Alt", "Finely"], ["Enter", "Done"], ["Esc", "Cancel"]].map(([keys, label]) => h("span", keycap(keys), label)));
+  const hint = h(
+    "p.hints.banner",
+    { role: "status" },
+    h("strong", "Drag round the text"),
+    [
+      ["← ↑ ↓ →", "Move"],
+      ["Shift", "Resize"],
+      ["Enter", "Done"],
+      ["Esc", "Cancel"],
+    ].map(([keys, label]) => h("span", keycap(keys), label)),
+  );
   let sheet = pages.current;
   let box;
   let anchor = null;
@@ -21,7 +31,12 @@ export function drawBox(pages, done) {
     const within = (start, room) => Math.min(Math.max(start, 0), room);
     box = { x: within(next.x, sheet.width - width), y: within(next.y, sheet.height - height), width, height };
     const share = (length, whole) => `${(100 * length) / whole}%`;
-    Object.assign(outline.style, { left: share(box.x, sheet.width), top: share(box.y, sheet.height), width: share(width, sheet.width), height: share(height, sheet.height) });
+    Object.assign(outline.style, {
+      left: share(box.x, sheet.width),
+      top: share(box.y, sheet.height),
+      width: share(width, sheet.width),
+      height: share(height, sheet.height),
+    });
     if (outline.parentNode !== sheet.element) sheet.element.append(outline);
   }
 
@@ -39,7 +54,10 @@ export function drawBox(pages, done) {
   function finish() {
     if (box.width < SMALLEST || box.height < SMALLEST) return;
     stopListening();
-    const corners = [[box.x, box.y], [box.x + box.width, box.y + box.height]];
+    const corners = [
+      [box.x, box.y],
+      [box.x + box.width, box.y + box.height],
+    ];
     done({ pageNumber: sheet.page.pageNumber, ...boxAround(moved(sheet.matrix.inverse(), corners)) });
   }
 

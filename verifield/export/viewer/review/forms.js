@@ -7,12 +7,23 @@ import { button } from "../ui/parts.js";
 import { humanize, placeName, pointerTo } from "../ui/words.js";
 import { membersOf, outlineAt } from "./shapes.js";
 
-const EXAMPLES = { decimal: "-1234.50", date: "2026-10-02", number: "12.5", integer: "12", boolean: "true or false" };
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
-const LITERALS = { number: NUMBER, integer: NUMBER, boolean: /^(true|false)$/ };
+/** How the data writes each type. A literal goes without quotes. */
+const FORMS = {
+  decimal: { pattern: /^-?\d+(\.\d+)?$/, hint: "Like -1234.50" },
+  date: { pattern: /^(\d{4}|-)-\d\d-\d\d$/, hint: "Like 2026-10-02" },
+  number: { pattern: /^-?(0|[1-9]\d*)(\.\d+)?$/, hint: "Like -12.5", isLiteral: true },
+  integer: { pattern: /^-?(0|[1-9]\d{0,14})$/, hint: "Like 12", isLiteral: true },
+  boolean: { pattern: /^(true|false)$/, hint: "true or false", isLiteral: true },
+};
 
 export function reasonField(label = "Reason") {
-  const input = h("input", { required: true, pattern: ".*\\S.*", maxlength: 2000, autocomplete: "off", placeholder: "Why, for the audit trail" });
+  const input = h("input", {
+    required: true,
+    pattern: ".*\\S.*",
+    maxlength: 2000,
+    autocomplete: "off",
+    placeholder: "Why, for the audit trail",
+  });
   return { input, element: h("label.field", label, input) };
 }
 
@@ -27,8 +38,20 @@ function form(reviewer, { title, text, verb, look = ".primary" }, fields, action
     event.preventDefault();
     reviewer.close();
   };
-  const buttons = h("div.row", h(`button.button${look}`, verb), button("Cancel", () => reviewer.close(), ".quiet"));
-  const element = h("form.decision", { onsubmit, onkeydown }, h("h2", title), h("p.muted", text), fields, why.element, buttons);
+  const buttons = h(
+    "div.row",
+    h(`button.button${look}`, verb),
+    button("Cancel", () => reviewer.close(), ".quiet"),
+  );
+  const element = h(
+    "form.decision",
+    { onsubmit, onkeydown },
+    h("h2", title),
+    h("p.muted", text),
+    fields,
+    why.element,
+    buttons,
+  );
   element.querySelector("input").dataset.first = "";
   return element;
 }
@@ -39,19 +62,38 @@ export function reasonForm(reviewer, wording, action) {
 }
 
 export function addBlockForm(reviewer, box) {
-  const input = h("input.print", { required: true, maxlength: 2000, dir: "auto", autocomplete: "off", spellcheck: "false" });
+  const input = h("input.print", {
+    required: true,
+    maxlength: 2000,
+    dir: "auto",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
   const crop = reviewer.workspace.inspector.crop(reviewer.model.pages.get(box.pageNumber), box);
   const wording = { title: "Add missed text", text: "One line, as it is printed.", verb: "Add" };
   const fields = [crop, h("label.field", "What is printed", input)];
-  return { element: form(reviewer, wording, fields, () => ({ kind: "add_block", box, text: input.value })), outlivesConflict: true };
+  return {
+    element: form(reviewer, wording, fields, () => ({ kind: "add_block", box, text: input.value })),
+    outlivesConflict: true,
+  };
 }
 
 export function setValueForm(reviewer, pointer, typed) {
   const { data, citations } = reviewer.model.result;
-  const field = new ValueField(reviewer, "Value", pointer, String(valueAt(data, pointer) ?? ""), citations[pointer]?.blockIds ?? []);
+  const field = new ValueField(
+    reviewer,
+    "Value",
+    pointer,
+    String(valueAt(data, pointer) ?? ""),
+    citations[pointer]?.blockIds ?? [],
+  );
   field.input.required = true;
   if (typed) Object.assign(field.input, { value: typed }).dataset.keepsCaret = "";
-  const wording = { title: placeName(pointer), text: "Type the value. Click boxes on the page to add or drop its sources.", verb: "Save" };
+  const wording = {
+    title: placeName(pointer),
+    text: "Type the value. Click boxes on the page to add or drop its sources.",
+    verb: "Save",
+  };
   const element = form(reviewer, wording, field.element, () => ({ kind: "set_value", pointer, ...field.read() }));
   return { element, takes: (block) => field.toggle(block) };
 }
@@ -68,10 +110,19 @@ export function addRowForm(reviewer, pointer) {
   });
   let active = fields[0]?.[1];
   for (const [, field] of fields) field.element.addEventListener("focusin", () => (active = field));
-  const values = () => Object.fromEntries(fields.filter(([, field]) => field.input.value.trim()).map(([name, field]) => [name, field.read()]));
+  const rows = valueAt(result.data, list) ?? [];
+  const isUsual = ([name]) => !name || !rows.length || rows.some((row) => (row?.[name] ?? null) !== null);
+  const [usual, rare] = [true, false].map((wanted) =>
+    fields.filter((each) => isUsual(each) === wanted).map(([, field]) => field.element),
+  );
+  const more = rare.length > 0 && h("details", h("summary.muted", "More values"), h("div.decision", rare));
+  const values = () =>
+    Object.fromEntries(
+      fields.filter(([, field]) => field.input.value.trim()).map(([name, field]) => [name, field.read()]),
+    );
   const text = "Go to a field, then click its box on the page. If its text was missed, draw a box round it first.";
   const wording = { title: `Add a row to ${placeName(list) || "the data"}`, text, verb: "Add" };
-  const element = form(reviewer, wording, fields.map(([, field]) => field.element), () => ({ kind: "add_row", pointer, values: values() }));
+  const element = form(reviewer, wording, [usual, more], () => ({ kind: "add_row", pointer, values: values() }));
   return { element, takes: (block) => active?.toggle(block) };
 }
 
@@ -80,25 +131,36 @@ class ValueField {
   #model;
   #type;
   #ids;
+  #picked;
 
   constructor(reviewer, label, pointer, text, blockIds) {
     this.#model = reviewer.model;
     this.#type = outlineAt(this.#model.result, pointer);
     this.#ids = [...blockIds];
-    this.input = h("input.print", { value: text, maxlength: 2000, dir: "auto", autocomplete: "off", placeholder: EXAMPLES[this.#type] && `Like ${EXAMPLES[this.#type]}` });
+    const { pattern, hint } = FORMS[this.#type] ?? {};
+    const guidance = { pattern: pattern?.source, placeholder: hint, title: hint };
+    this.input = h("input.print", { value: text, maxlength: 2000, dir: "auto", autocomplete: "off", ...guidance });
     this.sources = h("span.sources");
     const { page } = reviewer.workspace.pages.current;
-    const options = page.textBlocks.filter((block) => block.text).map((block) => h("option", { value: block.id }, block.text));
-    const select = h("select.small", { "aria-label": `Source of ${label}` }, h("option", { value: "" }, `Source on page ${page.pageNumber}…`), options);
-    const cite = button("Cite", () => select.value && this.toggle(this.#model.blocks.get(select.value)), ".small");
-    this.element = h("div.value-field", h("label.field", label, this.input), this.sources, h("div.row", select, cite));
+    const options = page.textBlocks
+      .filter((block) => block.text)
+      .map((block) => h("option", { value: block.id }, block.text));
+    const attributes = { "aria-label": `Source of ${label}`, onchange: ({ target }) => this.#pick(target.value) };
+    const select = h(
+      "select.small",
+      attributes,
+      h("option", { value: "" }, `Source on page ${page.pageNumber}`),
+      options,
+    );
+    this.element = h("div.value-field", h("label.field", label, this.input), select, this.sources);
     this.#showSources();
   }
 
   toggle(block) {
     const isCited = this.#ids.includes(block.id);
     this.#ids = isCited ? this.#ids.filter((id) => id !== block.id) : [...this.#ids, block.id];
-    if (!isCited && !this.input.value) this.input.value = block.text;
+    if (!isCited && !this.input.value && (FORMS[this.#type]?.pattern.test(block.text) ?? true))
+      this.input.value = block.text;
     this.#showSources();
     this.input.focus();
     return true;
@@ -106,12 +168,29 @@ class ValueField {
 
   read() {
     const text = this.input.value.trim();
-    return { value: LITERALS[this.#type]?.test(text) ? JSON.parse(text) : text, blockIds: this.#ids };
+    return { value: FORMS[this.#type]?.isLiteral ? JSON.parse(text) : text, blockIds: this.#ids };
+  }
+
+  /** The arrow keys change a closed list at each step, so each pick replaces the one before. */
+  #pick(id) {
+    this.#ids = [...this.#ids.filter((each) => each !== this.#picked && each !== id), id].filter(Boolean);
+    this.#picked = id;
+    this.#showSources();
   }
 
   #showSources() {
-    fill(this.sources, this.#model.blocksOf(this.#ids).map((block) =>
-      h("button.button.small", { type: "button", "aria-label": `Drop the source ${block.text}`, onclick: () => this.toggle(block) }, h("bdi.print", block.text), icon("close")),
-    ));
+    fill(
+      this.sources,
+      this.#model
+        .blocksOf(this.#ids)
+        .map((block) =>
+          h(
+            "button.button.small",
+            { type: "button", "aria-label": `Drop the source ${block.text}`, onclick: () => this.toggle(block) },
+            h("bdi.print", block.text),
+            icon("close"),
+          ),
+        ),
+    );
   }
 }

@@ -15,7 +15,7 @@ import { addBlockForm, addRowForm, reasonForm } from "./forms.js";
 
 const OTHERS_LISTED = 5;
 /** This tab's decisions, in any document, the latest last. */
-const undoable = [];
+let undoable = [];
 /** By document, the revision that this tab last showed. */
 const seen = new Map();
 let current = null;
@@ -34,13 +34,16 @@ export class Reviewer {
     this.workspace = workspace;
     workspace.reviewer = this;
     workspace.pages.tools.append(iconButton("box", "Draw a box round missed text", () => this.draw(), "B"));
-    workspace.panel.sectionAction = ({ list }) => list !== undefined && button("Add a row", () => this.open(addRowForm(this, `${list}/-`)), ".quiet.small");
+    workspace.panel.sectionAction = ({ list, columns }) =>
+      list !== undefined &&
+      button(columns ? "Add a row" : "Add another", () => this.open(addRowForm(this, `${list}/-`)), ".quiet.small");
     this.shortcuts = [
-      ["Enter", "Edit the value; then confirm it, or save what was typed", () => workspace.focusInspector()],
+      ["Enter", "Edit the value; then confirm it, or save what was typed", () => workspace.focusInspector(true)],
       ["↓ ↑", "While editing: skip, or go back"],
       ["Alt S", "While editing: take the suggestion"],
       [`${MOD} Z`, "Undo your last decision", undoLast],
       ["B", "Draw a box round missed text", () => this.draw()],
+      ["Shift Alt", "While drawing with the arrows: resize, move finely"],
       ["X", "Reject the document", () => this.reject()],
     ].map(([keys, label, run]) => ({ group: "Review", keys, label, run }));
   }
@@ -51,7 +54,9 @@ export class Reviewer {
 
   controls(view) {
     current = this;
-    seen.set(this.#id, this.model.result.revision);
+    const { revision, decisions } = this.model.result;
+    seen.set(this.#id, revision);
+    undoable = undoable.filter(({ id, number }) => id !== this.#id || decisions[number - 1]?.state !== "undone");
     this.form = null;
     this.#stopDrawing?.();
     fill(this.workspace.inspector.alert);
@@ -72,7 +77,7 @@ export class Reviewer {
     this.#whileBusy(async () => {
       if (by < 0) return round.passed.length && round.open(round.passed.pop());
       const { view } = this.workspace;
-      if (view?.item) round.passed.push(view.item);
+      if (view) round.passed.push({ document: this.#id, kind: view.kind, subject: view.subject });
       return this.#nextInQueue();
     });
     return true;
@@ -84,7 +89,7 @@ export class Reviewer {
     fill(workspace.inspector.alert);
     workspace.inspector.replace(form.element);
     workspace.element.classList.add("has-choice");
-    workspace.focusInspector();
+    workspace.focusInspector(true);
   }
 
   close() {
@@ -93,7 +98,9 @@ export class Reviewer {
 
   reject() {
     const text = "It leaves the queue as rejected. That can be undone.";
-    this.open(reasonForm(this, { title: "Reject the document", text, verb: "Reject", look: ".danger" }, { kind: "reject" }));
+    this.open(
+      reasonForm(this, { title: "Reject the document", text, verb: "Reject", look: ".danger" }, { kind: "reject" }),
+    );
   }
 
   draw() {
@@ -106,15 +113,24 @@ export class Reviewer {
     return this.#whileBusy(async () => {
       const { workspace } = this;
       const { view, model } = workspace;
-      const position = model.items.findIndex((item) => isSame(item, view) || isSame(item, { kind: "block", subject: action.blockId }));
+      const position = model.items.findIndex(
+        (item) => isSame(item, view) || isSame(item, { kind: "block", subject: action.blockId }),
+      );
       const result = await api.decide(this.#id, model.result.revision, [action]);
       const decision = result.decisions.at(-1);
-      if (action.kind !== "undo") undoable.push({ id: this.#id, number: decision.number, place: withTarget({ ...address(), document: this.#id }, view) });
+      if (action.kind !== "undo")
+        undoable.push({
+          id: this.#id,
+          number: decision.number,
+          place: withTarget({ ...address(), document: this.#id }, view),
+        });
       announce(result, decision, model.result.status);
       await this.#show(result);
       if (this.#isGone || action.kind === "undo") return;
-      if (this.inQueue && (position >= 0 || result.status !== "needs_review")) await this.#nextInQueue();
-      else if (position >= 0 || action.kind === "reject") workspace.choose(this.model.items[position] ?? this.model.items[0] ?? null);
+      if (this.inQueue && (view?.isOpen || position >= 0 || result.status !== "needs_review"))
+        await this.#nextInQueue();
+      else if (position >= 0 || action.kind === "reject")
+        workspace.choose(this.model.items[position] ?? this.model.items[0] ?? null);
       else if (action.kind === "remove") workspace.choose(null);
       else if (action.kind === "add_block") workspace.choose({ kind: "block", subject: decision.blockIds[0] });
       else if (action.kind === "add_row") workspace.choose({ kind: "value", subject: decision.pointers[0] });
@@ -123,8 +139,6 @@ export class Reviewer {
   }
 
   undo(number) {
-    const index = undoable.findIndex((each) => each.id === this.#id && each.number === number);
-    if (index >= 0) undoable.splice(index, 1);
     return this.decide({ kind: "undo", decision: number });
   }
 
@@ -144,12 +158,25 @@ export class Reviewer {
     const theirs = result.decisions.filter((decision) => decision.revision >= revision);
     const names = [...new Set(theirs.map(({ by }) => (by === session.me.name ? `${by} (in another window)` : by)))];
     if (form?.outlivesConflict) this.open(form);
-    fill(workspace.inspector.alert, callout(
-      "failed",
-      h("strong", names.length ? `${new Intl.ListFormat("en").format(names)} changed this document first` : "This document was read again meanwhile"),
-      theirs.slice(-OTHERS_LISTED).map((decision) => h("p", `${decision.by} ${describe(decision)}.`)),
-      h("p", "Your decision wasn't saved. ", draft && ["You had typed ", h("bdi.print", draft), ". "], "This is the latest revision: look, and decide again."),
-    ));
+    fill(
+      workspace.inspector.alert,
+      callout(
+        "failed",
+        h(
+          "strong",
+          names.length
+            ? `${new Intl.ListFormat("en").format(names)} changed this document first`
+            : "This document was read again meanwhile",
+        ),
+        theirs.slice(-OTHERS_LISTED).map((decision) => h("p", `${decision.by} ${describe(decision)}.`)),
+        h(
+          "p",
+          "Your decision wasn't saved. ",
+          draft && ["You had typed ", h("bdi.print", draft), ". "],
+          "This is the latest revision: look, and decide again.",
+        ),
+      ),
+    );
     // The focus leaves the field, so that a second Enter, pressed by habit, decides nothing.
     workspace.inspector.alert.tabIndex = -1;
     workspace.inspector.alert.focus();
@@ -157,18 +184,22 @@ export class Reviewer {
 
   async #show(result) {
     changed();
-    const queue = await api.queue({ document: this.#id, limit: 500 });
+    const [queue] = await Promise.all([api.queue({ document: this.#id, limit: 500 }), this.inQueue && round.next()]);
     if (!this.#isGone) this.workspace.show(result, queue);
   }
 
   async #nextInQueue() {
     const item = await round.next();
     if (this.#isGone) return;
-    if (item?.document === this.#id && item.revision > this.model.result.revision) await this.#show(await api.result(this.#id));
+    if (item?.document === this.#id && item.revision > this.model.result.revision)
+      await this.#show(await api.result(this.#id));
     if (item) return round.open(item);
     if (round.total) return go({ view: "queue" });
     this.workspace.choose(null);
-    fill(this.workspace.inspector.alert, callout("info", h("strong", "The queue is clear"), h("p", "Nothing else waits for review.")));
+    fill(
+      this.workspace.inspector.alert,
+      callout("info", h("strong", "The queue is clear"), h("p", "Nothing else waits for review.")),
+    );
   }
 
   async #whileBusy(run) {
@@ -178,7 +209,9 @@ export class Reviewer {
     this.#isBusy = true;
     inspector.element.ariaBusy = "true";
     try {
-      await run().catch((error) => (error.code === "revision_conflict" ? this.showConflict(revision) : Promise.reject(error)));
+      await run().catch((error) =>
+        error.code === "revision_conflict" ? this.showConflict(revision) : Promise.reject(error),
+      );
     } catch (error) {
       if (this.#isGone) toast(error.message, { status: "failed" });
       fill(inspector.alert, callout("failed", error.message));
@@ -196,16 +229,21 @@ async function undoLast() {
   if (!last) return toast("You have no decision to undo. Older ones are under History.", { status: "info" });
   const revision = seen.get(last.id);
   await go(last.place, { replace: true });
-  if (address().document !== last.id || !current) return;
+  if (address().document !== last.id) return;
+  if (!current) return void undoable.pop();
   if (current.model.result.revision !== revision) return current.showConflict(revision);
   await current.undo(last.number);
-  if (current?.inQueue) await round.next();
-  await go(last.place, { replace: true });
+  if (!undoable.includes(last)) await go(last.place, { replace: true });
 }
 
 function announce(result, decision, statusBefore) {
   const deed = describe(decision);
-  const outcome = result.status === statusBefore ? "" : result.status === "needs_review" ? " It needs review again." : ` The document is ${humanize(result.status).toLowerCase()}.`;
+  const outcome =
+    result.status === statusBefore
+      ? ""
+      : result.status === "needs_review"
+        ? " It needs review again."
+        : ` The document is ${humanize(result.status).toLowerCase()}.`;
   const action = decision.action.kind !== "undo" && button(["Undo", keycap(`${MOD} Z`)], undoLast, ".quiet");
   toast(`${deed[0].toUpperCase()}${deed.slice(1)}.${decision.action.kind === "reject" ? "" : outcome}`, { action });
 }

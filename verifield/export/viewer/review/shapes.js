@@ -20,7 +20,8 @@ function outlineOf(schema, root, depth) {
   const has = (type) => parts.some((part) => [part.type].flat().includes(type));
   const properties = Object.entries(Object.assign({}, ...parts.map((part) => part.properties)));
   const list = parts.find((part) => part.items ?? part.prefixItems);
-  if (properties.length) return Object.fromEntries(properties.map(([name, part]) => [name, outlineOf(part, root, depth + 1)]));
+  if (properties.length)
+    return Object.fromEntries(properties.map(([name, part]) => [name, outlineOf(part, root, depth + 1)]));
   if (list || has("array")) return [outlineOf(list?.items ?? list?.prefixItems[0], root, depth + 1)];
   if (!has("string")) return ["number", "integer", "boolean"].find(has) ?? "text";
   const format = parts.find((part) => part.format)?.format;

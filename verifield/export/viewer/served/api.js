@@ -28,7 +28,8 @@ export const session = {
   },
 };
 
-const unreachable = () => new ApiError("unreachable", "The server can't be reached. Check that it is running, and try again.");
+const unreachable = () =>
+  new ApiError("unreachable", "The server can't be reached. Check that it is running, and try again.");
 
 function refusal(status, body) {
   const { code = "http_error", message = `The server answered with status ${status}.` } = body?.error ?? {};
@@ -56,8 +57,10 @@ export const api = {
   jobs: () => json("jobs"),
   cancel: (jobId) => send(`jobs/${jobId}/cancel`, { method: "POST" }),
   result: (id, revision) => json(ofDocument(id, "/result"), { query: { revision } }),
-  picture: async (id, page, revision) => (await send(ofDocument(id, `/pages/${page}/image`), { query: { revision } })).blob(),
-  decide: (id, revision, actions) => json(ofDocument(id, "/decisions"), { method: "POST", body: { revision, actions } }),
+  picture: async (id, page, revision) =>
+    (await send(ofDocument(id, `/pages/${page}/image`), { query: { revision } })).blob(),
+  decide: (id, revision, actions) =>
+    json(ofDocument(id, "/decisions"), { method: "POST", body: { revision, actions } }),
   rerun: (id) => send(ofDocument(id, "/rerun"), { method: "POST" }),
   remove: (id) => send(ofDocument(id), { method: "DELETE" }),
 
@@ -77,7 +80,8 @@ export const api = {
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     return new Promise((resolve, reject) => {
-      request.onload = () => (request.status < 300 ? resolve(request.response) : reject(refusal(request.status, request.response)));
+      request.onload = () =>
+        request.status < 300 ? resolve(request.response) : reject(refusal(request.status, request.response));
       request.onerror = () => reject(unreachable());
       request.send(form);
     });

@@ -11,7 +11,14 @@ import { quoted } from "../ui/words.js";
 import { api, session } from "./api.js";
 import { changed, go } from "./navigation.js";
 
-const FORMATS = { json: "JSON", csv: "CSV", xlsx: "Excel", md: "Markdown", pdf: "Searchable PDF", html: "Offline viewer" };
+const FORMATS = {
+  json: "JSON",
+  csv: "CSV",
+  xlsx: "Excel",
+  md: "Markdown",
+  pdf: "Searchable PDF",
+  html: "Offline viewer",
+};
 
 export class DocumentScreen {
   #id;
@@ -26,13 +33,17 @@ export class DocumentScreen {
 
   constructor(id, revision, result, queue) {
     [this.#id, this.#revision] = [id, revision];
-    const picture = (page) => api.picture(id, page.pageNumber, workspace.model.result.error ? null : workspace.model.result.revision);
+    const picture = (page) =>
+      api.picture(id, page.pageNumber, workspace.model.result.error ? null : workspace.model.result.revision);
     const workspace = (this.#workspace = new Workspace(picture));
     const reviewer = revision || result.error ? null : new Reviewer(id, workspace);
     workspace.show(result, queue);
     Object.assign(this, { element: workspace.element, heading: workspace.heading, title: workspace.title });
     this.shortcuts = [...(reviewer?.shortcuts ?? []), ...workspace.shortcuts];
-    const exports = session.me.formats.map((format) => [FORMATS[format] ?? format, () => this.#download(`exports/${format}`)]);
+    const exports = session.me.formats.map((format) => [
+      FORMATS[format] ?? format,
+      () => this.#download(`exports/${format}`),
+    ]);
     this.actions = [
       revision && h("a.button", { href: link({ document: id }) }, "Go to the latest revision"),
       menu([icon("download"), h("span.name", "Download")], "Download", [
@@ -73,12 +84,21 @@ export class DocumentScreen {
   #download(path) {
     return this.#attempt(async () => {
       const { result } = this.#workspace.model;
-      const { blob, name, hash } = await api.file(this.#id, path, path.startsWith("exports") && !result.error && result.revision);
+      const { blob, name, hash } = await api.file(
+        this.#id,
+        path,
+        path.startsWith("exports") && !result.error && result.revision,
+      );
       const href = URL.createObjectURL(blob);
       h("a", { href, download: name ?? `${this.title.replace(/\.[^.]*$/, "")}.truth.json` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
       if (!hash) return;
-      const advice = h("p", "Keep this hash apart from the bundle. With it, ", h("code", "verifield audit verify"), " shows that nothing was changed.");
+      const advice = h(
+        "p",
+        "Keep this hash apart from the bundle. With it, ",
+        h("code", "verifield audit verify"),
+        " shows that nothing was changed.",
+      );
       dialog("The manifest's SHA-256", [advice, h("code.hash", hash)], h("button.button", "Close"));
     });
   }

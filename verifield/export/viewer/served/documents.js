@@ -12,8 +12,21 @@ import { Progress } from "./progress.js";
 import { uploads } from "./uploads.js";
 
 const STATUSES = ["", "needs_review", "accepted", "rejected", "failed"];
-const TYPES = { auto: "Detect the type", "bank-statement": "Bank statement", invoice: "Invoice", receipt: "Receipt", none: "Text and tables only" };
-const COLUMNS = [["Name"], ["Status"], ["To review", ".figure.wide"], ["Type", ".wide"], ["Pages", ".figure.wide"], ["Updated", ".wide"]];
+const TYPES = {
+  auto: "Detect the type",
+  "bank-statement": "Bank statement",
+  invoice: "Invoice",
+  receipt: "Receipt",
+  none: "Text and tables only",
+};
+const COLUMNS = [
+  ["Name"],
+  ["Status"],
+  ["To review", ".figure.wide"],
+  ["Type", ".wide"],
+  ["Pages", ".figure.wide"],
+  ["Updated", ".wide"],
+];
 const [WHILE_BUSY, WHILE_IDLE] = [700, 5000];
 // Kept between visits, so that coming back from a document finds the list as it was left.
 const wanted = { status: "", name: "", type: "auto" };
@@ -25,23 +38,45 @@ export class DocumentsScreen {
   #polling;
 
   constructor() {
-    this.listing = new Listing({ columns: COLUMNS, fetchPage: (query) => this.#fetchPage(query), row, empty: () => this.#empty() });
-    const search = searchBox("Name starts with", { value: wanted.name, oninput: debounced(() => this.#narrow({ name: search.input.value.trim() })) });
+    this.listing = new Listing({
+      columns: COLUMNS,
+      fetchPage: (query) => this.#fetchPage(query),
+      row,
+      empty: () => this.#empty(),
+    });
+    const search = searchBox("Name starts with", {
+      value: wanted.name,
+      oninput: debounced(() => this.#narrow({ name: search.input.value.trim() })),
+    });
     this.filters = STATUSES.map((status) => {
-      const attributes = { type: "button", "aria-pressed": String(status === wanted.status), onclick: () => this.#narrow({ status }) };
+      const attributes = {
+        type: "button",
+        "aria-pressed": String(status === wanted.status),
+        onclick: () => this.#narrow({ status }),
+      };
       return h("button", attributes, status ? humanize(status) : "All", h("span.muted"));
     });
-    const options = Object.entries(TYPES).map(([value, label]) => h("option", { value, selected: value === wanted.type }, label));
-    const type = h("select", { "aria-label": "Type of the documents to upload", onchange: () => (wanted.type = type.value) }, options);
+    const options = Object.entries(TYPES).map(([value, label]) =>
+      h("option", { value, selected: value === wanted.type }, label),
+    );
+    const type = h(
+      "select",
+      { "aria-label": "Type of the documents to upload", onchange: () => (wanted.type = type.value) },
+      options,
+    );
     this.picker = h("input", { type: "file", multiple: true, hidden: true, onchange: () => this.#takePicked() });
     const upload = button([icon("upload"), "Upload", keycap("U")], () => this.picker.click(), ".primary");
-    this.element = h("div.screen", this.#dropping(), h(
-      "div.column",
-      h("header", h("h1", "Documents"), h("div.actions", type, upload, this.picker)),
-      this.#progress.element,
-      h("div.filters", h("div.segments", { role: "group", "aria-label": "Status" }, this.filters), search.element),
-      this.listing.element,
-    ));
+    this.element = h(
+      "div.screen",
+      this.#dropping(),
+      h(
+        "div.column",
+        h("header", h("h1", "Documents"), h("div.actions", type, upload, this.picker)),
+        this.#progress.element,
+        h("div.filters", h("div.segments", { role: "group", "aria-label": "Status" }, this.filters), search.element),
+        this.listing.element,
+      ),
+    );
     this.shortcuts = [
       { group: "List", label: "Upload", keys: "U", run: () => this.picker.click() },
       { group: "List", label: "Search by name", keys: "/", run: () => search.input.select() },
@@ -68,7 +103,10 @@ export class DocumentsScreen {
   async #fetchPage(query) {
     const { documents, counts, ...rest } = await api.documents({ ...query, status: wanted.status, name: wanted.name });
     const all = Object.values(counts).reduce((sum, number) => sum + number, 0);
-    STATUSES.forEach((status, index) => (this.filters[index].lastChild.textContent = (status ? (counts[status] ?? 0) : all).toLocaleString()));
+    STATUSES.forEach(
+      (status, index) =>
+        (this.filters[index].lastChild.textContent = (status ? (counts[status] ?? 0) : all).toLocaleString()),
+    );
     if (this.#counts !== JSON.stringify(counts)) changed();
     this.#counts = JSON.stringify(counts);
     return { entries: documents, ...rest };
@@ -81,9 +119,15 @@ export class DocumentsScreen {
   }
 
   #empty() {
-    if (wanted.status || wanted.name) return notice("search", "No documents match", "Try another status, or another start of the name.");
+    if (wanted.status || wanted.name)
+      return notice("search", "No documents match", "Try another status, or another start of the name.");
     const text = "Drop statements, invoices or receipts here: PDFs, scans or photos.";
-    return notice("upload", "No documents yet", text, button("Choose files", () => this.picker.click()));
+    return notice(
+      "upload",
+      "No documents yet",
+      text,
+      button("Choose files", () => this.picker.click()),
+    );
   }
 
   #takePicked() {

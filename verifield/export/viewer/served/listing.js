@@ -43,7 +43,10 @@ export class Listing {
       const { entries, next, indexing } = await this.#options.fetchPage(query);
       if (turn !== this.#turn) return;
       [this.entries, this.#next] = [[...before, ...entries], next];
-      fill(this.alert, indexing && callout("waiting", "The list is still catching up with the store, so it may be short."));
+      fill(
+        this.alert,
+        indexing && callout("waiting", "The list is still catching up with the store, so it may be short."),
+      );
       this.#draw();
     } catch (error) {
       if (turn !== this.#turn) return;
@@ -58,8 +61,19 @@ export class Listing {
     if (shown === this.#shown && this.entries.length) return;
     const focused = this.body.contains(document.activeElement) && document.activeElement.href;
     const rows = this.entries.map((entry) => h("tr", row(entry)));
-    const head = h("thead", h("tr", columns.map(([name, look = ""]) => h(`th${look}`, { scope: "col" }, name))));
-    const more = this.#next && h("div.more", button("Show more", () => this.#showMore()));
+    const head = h(
+      "thead",
+      h(
+        "tr",
+        columns.map(([name, look = ""]) => h(`th${look}`, { scope: "col" }, name)),
+      ),
+    );
+    const more =
+      this.#next &&
+      h(
+        "div.more",
+        button("Show more", () => this.#showMore()),
+      );
     const nothing = !rows.length && empty();
     if (nothing && nothing.textContent === this.body.textContent) return;
     this.#shown = shown;

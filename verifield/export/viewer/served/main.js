@@ -15,7 +15,10 @@ import { signInScreen } from "./sign-in.js";
 const COUNT_EVERY = 15_000;
 const frame = new Frame();
 const waiting = h("span.count", { "data-status": "needs_review", hidden: true });
-const tabs = { documents: h("a", { href: "#" }, "Documents"), queue: h("a", { href: link({ view: "queue" }) }, "Review", waiting) };
+const tabs = {
+  documents: h("a", { href: "#" }, "Documents"),
+  queue: h("a", { href: link({ view: "queue" }) }, "Review", waiting),
+};
 let latest = 0;
 
 async function route() {
@@ -26,7 +29,7 @@ async function route() {
     if (token || (!session.me && session.token)) await signIn(token || session.token);
     if (!session.me) return showSignIn();
     if (!frame.screen) frame.show({ title: "Loading", element: loading("Loading…") });
-    document.body.classList.add("busy");
+    document.body.ariaBusy = "true";
     const screen = await screenFor(place);
     if (turn !== latest) return;
     if (screen !== frame.screen) frame.show(screen);
@@ -37,26 +40,40 @@ async function route() {
     if (turn !== latest) return;
     if (error.code === "unauthorized") return showSignIn("The server doesn't know that token.");
     const actions = [button("Try again", route, ".primary"), h("a.button", { href: "#" }, "All documents")];
-    frame.show({ title: "Error", element: notice("failed", "This can't be shown", error.message, h("div.actions", actions)) });
+    frame.show({
+      title: "Error",
+      element: notice("failed", "This can't be shown", error.message, h("div.actions", actions)),
+    });
   } finally {
-    if (turn === latest) document.body.classList.remove("busy");
+    if (turn === latest) document.body.ariaBusy = null;
   }
 }
 
 function screenFor(place) {
   if (!place.document) return place.view === "queue" ? new QueueScreen() : new DocumentsScreen();
-  return frame.screen instanceof DocumentScreen && frame.screen.shows(place) ? frame.screen : DocumentScreen.load(place);
+  return frame.screen instanceof DocumentScreen && frame.screen.shows(place)
+    ? frame.screen
+    : DocumentScreen.load(place);
 }
 
 async function signIn(token) {
   await session.signIn(token);
   fill(frame.navigation, Object.values(tabs));
-  fill(frame.account, menu([icon("person"), h("span.name", session.me.name)], `Signed in as ${session.me.name}`, [["Sign out", () => showSignIn()]]));
+  fill(
+    frame.account,
+    menu([icon("person"), h("span.name", session.me.name)], `Signed in as ${session.me.name}`, [["Sign out", signOut]]),
+  );
   frame.shortcuts = [
     { group: "Anywhere", label: "Documents", keys: "D", run: () => go({}) },
     { group: "Anywhere", label: "Review queue", keys: "Q", run: () => go({ view: "queue" }) },
   ];
   countWaiting();
+}
+
+/** Loading afresh leaves nothing of one reviewer's, such as what they could undo, to the next. */
+function signOut() {
+  session.signOut();
+  location.reload();
 }
 
 function showSignIn(problem) {

@@ -28,9 +28,15 @@ export class Progress {
     const hidden = total + uploads.list.length - refused.length - going.length;
     // Rows are kept and updated, so that a button keeps its focus and a bar moves smoothly.
     const before = [...this.#rows.values()];
-    this.#rows = new Map([...refused.map(ofRefused), ...going].map((each) => [each.key, update(this.#rows.get(each.key) ?? row(each), each)]));
+    this.#rows = new Map(
+      [...refused.map(ofRefused), ...going].map((each) => [
+        each.key,
+        update(this.#rows.get(each.key) ?? row(each), each),
+      ]),
+    );
     const rows = [...this.#rows.values()];
-    if (rows.length !== before.length || rows.some((each, index) => each !== before[index])) fill(this.element, rows, h("p.muted"));
+    if (rows.length !== before.length || rows.some((each, index) => each !== before[index]))
+      fill(this.element, rows, h("p.muted"));
     if (rows.length) this.element.lastChild.textContent = hidden > 0 ? `and ${hidden.toLocaleString()} more` : "";
     this.element.hidden = !rows.length;
   }
@@ -38,9 +44,22 @@ export class Progress {
 
 function ofJob({ jobId, name, status, pages, pagesDone }) {
   const reading = pages && pagesDone < pages;
-  const text = status === "queued" ? "Waiting" : reading ? `${pagesDone.toLocaleString()} of ${count(pages, "page")} read` : pages ? "Checking" : "Opening";
+  const text =
+    status === "queued"
+      ? "Waiting"
+      : reading
+        ? `${pagesDone.toLocaleString()} of ${count(pages, "page")} read`
+        : pages
+          ? "Checking"
+          : "Opening";
   const cancel = () => api.cancel(jobId).catch((error) => toast(error.message, { status: "failed" }));
-  return { key: jobId, name, text, share: pages && pagesDone ? pagesDone / pages : null, actions: [["Cancel", cancel]] };
+  return {
+    key: jobId,
+    name,
+    text,
+    share: pages && pagesDone ? pagesDone / pages : null,
+    actions: [["Cancel", cancel]],
+  };
 }
 
 function ofUpload(upload) {
@@ -49,15 +68,34 @@ function ofUpload(upload) {
 }
 
 function ofRefused(upload) {
-  const actions = [["Try again", () => uploads.retry(upload)], ["Dismiss", () => uploads.drop(upload)]];
+  const actions = [
+    ["Try again", () => uploads.retry(upload)],
+    ["Dismiss", () => uploads.drop(upload)],
+  ];
   upload.refusal ??= Symbol();
-  return { key: upload.refusal, name: upload.file.name, text: `Not uploaded. ${upload.error}`, isRefused: true, actions };
+  return {
+    key: upload.refusal,
+    name: upload.file.name,
+    text: `Not uploaded. ${upload.error}`,
+    isRefused: true,
+    actions,
+  };
 }
 
 function row({ name, isRefused, actions }) {
-  const buttons = h("span.group", actions.map(([label, run]) => button(label, run, ".quiet")));
+  const buttons = h(
+    "span.group",
+    actions.map(([label, run]) => button(label, run, ".quiet")),
+  );
   const bar = !isRefused && h("progress", { "aria-label": name });
-  return h("div.job", isRefused ? mark("failed") : h("span.spinner"), h("strong", h("bdi", name)), h("span.muted.state"), bar, buttons);
+  return h(
+    "div.job",
+    isRefused ? mark("failed") : h("span.spinner"),
+    h("strong", h("bdi", name)),
+    h("span.muted.state"),
+    bar,
+    buttons,
+  );
 }
 
 function update(element, { text, share }) {

@@ -52,11 +52,15 @@ export class QueueScreen {
       summary.textContent = total ? `${count(total, "item")}, the riskiest first` : "Nothing waits";
       return { entries: items, ...rest };
     };
-    const empty = () => notice("passed", "The queue is clear", "Doubtful values and failed checks appear here as documents come in.");
+    const empty = () =>
+      notice("passed", "The queue is clear", "Doubtful values and failed checks appear here as documents come in.");
     this.listing = new Listing({ columns: COLUMNS, fetchPage, row: (item) => this.#row(item), empty });
     const header = h("header", h("div", h("h1", "Review"), summary), h("div.actions", starter));
     this.element = h("div.screen", h("div.column", header, this.listing.element));
-    this.shortcuts = [{ group: "List", label: "Start reviewing", keys: "Enter", run: start }, ...listShortcuts(this.listing)];
+    this.shortcuts = [
+      { group: "List", label: "Start reviewing", keys: "Enter", run: start },
+      ...listShortcuts(this.listing),
+    ];
   }
 
   shown() {
@@ -70,7 +74,12 @@ export class QueueScreen {
   #row(item) {
     const { entries } = this.listing;
     const onclick = () => (round.passed = entries.slice(0, entries.indexOf(item)));
-    const title = h("a", { href: keyOf(item), onclick }, mark(item.kind === "check" ? "failed" : "needs_review"), itemTitle(item));
+    const title = h(
+      "a",
+      { href: keyOf(item), onclick },
+      mark(item.kind === "check" ? "failed" : "needs_review"),
+      itemTitle(item),
+    );
     return [
       h("td.name", title, h("span.muted", h("bdi", item.name))),
       h("td.read", item.text ? h("bdi.print", item.text) : item.kind === "block" && h("span.muted", "Unread ink")),

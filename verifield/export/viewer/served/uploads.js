@@ -13,7 +13,8 @@ export const uploads = {
   add(files, type) {
     const limit = session.me.maxFileBytes;
     for (const file of files) {
-      const error = file.size > limit ? `It is over this server's limit of ${(limit / 1e6).toLocaleString()} MB.` : null;
+      const error =
+        file.size > limit ? `It is over this server's limit of ${(limit / 1e6).toLocaleString()} MB.` : null;
       this.list.push({ file, type, sent: null, error });
     }
     this.proceed();

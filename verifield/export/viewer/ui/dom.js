@@ -42,13 +42,13 @@ export function debounced(run, milliseconds = 120) {
 }
 
 /** Scrolls only `scroller`, and only if the rectangle isn't comfortably in view. */
-export function bringIntoView(scroller, rectangle, margin = 48) {
+export function bringIntoView(scroller, rectangle, margin = 48, sideways = 16) {
   const view = scroller.getBoundingClientRect();
   const shift = (start, size, viewStart, viewSize, room) =>
     start >= viewStart + room && start + size <= viewStart + viewSize - room
       ? 0
       : start - viewStart - Math.max(room, (viewSize - size) / 2);
-  scroller.scrollLeft += shift(rectangle.left, rectangle.width, view.left, scroller.clientWidth, 0);
+  scroller.scrollLeft += shift(rectangle.left, rectangle.width, view.left, scroller.clientWidth, sideways);
   scroller.scrollTop += shift(rectangle.top, rectangle.height, view.top, scroller.clientHeight, margin);
 }
 

@@ -22,7 +22,7 @@ export class Frame {
   constructor() {
     const help = () => showKeys(this.#allShortcuts(help));
     listen(() => this.#allShortcuts(help));
-    document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? "";
+    document.documentElement.dataset.theme = preferences()?.getItem(THEME) ?? "";
     const tools = h(
       "div.tools",
       iconButton("keyboard", "Keyboard shortcuts", help, "?"),
@@ -30,7 +30,11 @@ export class Frame {
       this.account,
     );
     const brand = h("span.brand", icon("logo"), h("span", "Verifield"));
-    document.body.prepend(h("header.bar", brand, this.navigation, this.#heading, this.#actions, tools), this.#main, toasts);
+    document.body.prepend(
+      h("header.bar", brand, this.navigation, this.#heading, this.#actions, tools),
+      this.#main,
+      toasts,
+    );
   }
 
   show(screen) {
@@ -53,12 +57,21 @@ export class Frame {
   }
 }
 
+/** A browser may deny a file any storage. */
+function preferences() {
+  try {
+    return localStorage;
+  } catch {
+    return null;
+  }
+}
+
 function switchTheme() {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const wanted = (dataset.theme || system) === "dark" ? "light" : "dark";
   dataset.theme = wanted === system ? "" : wanted;
-  localStorage.setItem(THEME, dataset.theme);
+  preferences()?.setItem(THEME, dataset.theme);
 }
 
 export function toast(text, { status = "passed", action } = {}) {

@@ -8,9 +8,11 @@ export const MOD = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 /** A shortcut is `{group, label, keys, run}`. One without `run` is handled by the control that has the focus. */
 export function listen(current) {
   document.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.isComposing || event.altKey || document.querySelector("dialog")) return;
+    if (event.defaultPrevented || event.isComposing || (event.altKey && !event.getModifierState("AltGraph"))) return;
+    // Between two items of the queue no field has the focus, and what is typed ahead must not act as shortcuts.
+    if (document.querySelector("dialog, [aria-busy=true]")) return;
     const { target } = event;
-    const command = event.ctrlKey || event.metaKey;
+    const command = (event.ctrlKey && !event.altKey) || event.metaKey;
     const name = command ? `${MOD} ${event.key.toUpperCase()}` : nameOf(event.key);
     const isTyping = target.matches("input:not([type=checkbox]), select, textarea");
     if (isTyping && name === "Esc") return target.blur();
@@ -30,7 +32,11 @@ function nameOf(key) {
 
 export function showKeys(shortcuts) {
   const groups = [...Map.groupBy(shortcuts, ({ group }) => group)].map(([group, own]) =>
-    h("section", h("h3", group), own.map(({ label, keys }) => h("p", h("span", label), keycapRead(keys)))),
+    h(
+      "section",
+      h("h3", group),
+      own.map(({ label, keys }) => h("p", h("span", label), keycapRead(keys))),
+    ),
   );
   dialog("Keyboard shortcuts", h("div.shortcuts", groups), h("button.button", "Close"));
 }

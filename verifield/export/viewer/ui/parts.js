@@ -11,7 +11,11 @@ export const mark = (status) =>
   h("span.mark", { "data-status": status, role: "img", "aria-label": humanize(status) }, icon(status));
 
 export const keycap = (keys) =>
-  h("span.keys", { "aria-hidden": "true" }, keys.split(" ").map((key) => h("kbd", key)));
+  h(
+    "span.keys",
+    { "aria-hidden": "true" },
+    keys.split(" ").map((key) => h("kbd", key)),
+  );
 
 export const button = (label, onclick, look = "") => h(`button.button${look}`, { type: "button", onclick }, label);
 
@@ -45,10 +49,14 @@ export function menu(face, label, entries) {
     summary.focus();
   };
   const choices = entries.filter(Boolean).map(([name, run]) =>
-    button(name, () => {
-      close();
-      run();
-    }, ".quiet"),
+    button(
+      name,
+      () => {
+        close();
+        run();
+      },
+      ".quiet",
+    ),
   );
   const onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -20,7 +20,10 @@ export function humanize(name) {
 }
 
 export const stepsOf = (pointer) =>
-  pointer.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 
 export const pointerTo = (holder, step) => `${holder}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
