@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 import verifield
-from benchmarks.generate import LAYOUTS, statement
+from benchmarks.generate import HELD_OUT, LAYOUTS, statement
 from tests.llm.stand_in import StandIn, reads
 from verifield.evaluate.figures import Tally
 from verifield.evaluate.fit import fit_risk, gather_examples
@@ -35,7 +35,8 @@ LIE_SHARE = 0.3
 SETS = {
     "fit": (["good", "worn", "fax", "office", "worn", "fax"], 36, 1000),
     "worn": (["worn", "fax"], 100, 2000),
-    "good": (["good"], 26, 3000),
+    "clean": (["good"], 26, 3000),
+    "good": (["good"], 21, 4000),
 }
 Results = Mapping[Path, Result]
 
@@ -43,7 +44,8 @@ Results = Mapping[Path, Result]
 def scans(folder: Path, name: str, count: int | None = None) -> dict[Path, Truth]:
     """One-page statements of 22 rows, going round the layouts."""
     qualities, size, first_seed = SETS[name]
-    kinds = islice(zip(cycle(LAYOUTS.items()), cycle(qualities)), count or size)
+    layouts = LAYOUTS | HELD_OUT if name == "good" else LAYOUTS
+    kinds = islice(zip(cycle(layouts.items()), cycle(qualities)), min(count or size, size))
     files = []
     for seed, ((layout_name, layout), quality) in enumerate(kinds, first_seed):
         files.append(file := folder / name / f"{quality}-{layout_name}-{seed}.pdf")
@@ -53,8 +55,8 @@ def scans(folder: Path, name: str, count: int | None = None) -> dict[Path, Truth
 
 
 def cross_validated(folder: Path, corpus: dict[Path, Truth], ship: Path | None) -> Results:
-    """Each document is rated by a model fitted to the other folds and the generated fitting set."""
-    examples = gather_examples(corpus | scans(folder, "fit"), Services(Settings.load()))
+    """Each document is rated by a model fitted to the other folds and the generated fitting sets."""
+    examples = gather_examples(corpus | scans(folder, "fit") | scans(folder, "clean"), Services(Settings.load()))
     if ship:
         ship.write_text(fit_risk(list(examples.values())).model_dump_json(indent=1) + "\n", encoding="utf-8")
     results: dict[Path, Result] = {}

@@ -12,7 +12,6 @@ from tests.ocr.spelling import frames_of
 from verifield.assemble.stage import assemble_job
 from verifield.model.base import digest
 from verifield.model.job import Failure, Job, Options, Outcome, Stage, Work
-from verifield.model.page import Word
 from verifield.model.prepared import OcrNeed, OpenedDocument, PreparedPage
 from verifield.model.question import Answer, Question
 from verifield.model.reading import PageReading, ReadLine
@@ -49,8 +48,7 @@ class Spelled(Sheet):
         lines = []
         for block in self.page(degrees).text_blocks:
             frames, signals = self.frames[block.id], {"pixels_high": 30, "contrast": 0.8}
-            words = block.words or [Word("", block.x, block.y, block.width, block.height)]
-            lines.append(ReadLine(block.text, block.polygon, words, frames.score, frames.pack(), [], signals))
+            lines.append(ReadLine(block.text, block.polygon, block.words, frames.score, frames.pack(), [], signals))
         return PageReading(engine="native", model="spelled", fingerprint="spelled", lines=lines)
 
 

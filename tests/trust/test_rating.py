@@ -68,3 +68,9 @@ def test_any_text_can_be_held_against_any_column(text, others):
 )
 def test_meaning(one, other, same):
     assert (meaning(one) == meaning(other)) is same
+
+
+@pytest.mark.parametrize(("last", "status"), [("[0 .6|8 .4]", "accepted"), ("[8 .6|0 .4]", "needs_review")])
+def test_check_digits_vouch_for_an_iban(last, status):
+    _, (evidence,) = rated(f"DE89 3704 0044 0532 0130 0{last}")
+    assert evidence.block.status == status

@@ -12,6 +12,8 @@ _LONG_LINE = 6.0
 _NEIGHBOURS = 3
 """A slope is the median of this many long lines to either side, since one line's is noisy."""
 _STEEPEST_BEND = 0.1
+_FINEST_RISE = 0.13
+"""In line heights. The detector's outlines snap to its pixel grid, so a smaller rise is no sign of a bend."""
 
 
 class Frame:
@@ -60,7 +62,8 @@ class Frame:
         (x0, y0), (x1, y1) = self._turn(polygon[0]), self._turn(polygon[1])
         if x1 - x0 <= _LONG_LINE * math.dist(polygon[0], polygon[3]) or abs(y1 - y0) > _STEEPEST_BEND * (x1 - x0):
             return None
-        return (y0 + y1) / 2, (x0 + x1) / 2, (y1 - y0) / (x1 - x0)
+        is_telling = abs(y1 - y0) > _FINEST_RISE * math.dist(polygon[0], polygon[3])
+        return (y0 + y1) / 2, (x0 + x1) / 2, (y1 - y0) / (x1 - x0) if is_telling else 0.0
 
     def _slope_at(self, y: float) -> float:
         after = bisect_left(self._levels, y)

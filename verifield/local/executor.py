@@ -12,7 +12,7 @@ from verifield.model.errors import BadInput, SetupError, VerifieldError
 from verifield.model.job import Job, Outcome, Stage, Work
 from verifield.settings import Settings
 
-MOST_THREADS_A_PAGE = 8
+MOST_THREADS_A_PAGE = 4
 FATAL_PAGES = 3
 """A file that crashes or hangs this often is given up, so that it can't hold the run for hours."""
 READ_PATIENCE = 5

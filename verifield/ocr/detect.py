@@ -12,7 +12,8 @@ from verifield.ocr.pixels import Image, Quads, grey, resize
 
 LETTER_HEIGHT = 10.0
 MOST_PIXELS = 16e6
-TILE_SIDE = 1500
+TILE_SIDE = 1150
+"""The detector takes 250 MB for each million pixels."""
 TILE_OVERLAP = 160
 FAINTEST_EDGE = 14
 KEPT_MARGIN = 24

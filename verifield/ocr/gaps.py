@@ -1,5 +1,7 @@
 """Restores a space that the recogniser skipped beside a digit, as between a reference number and its amount."""
 
+import re
+
 import numpy as np
 
 from verifield.ocr.frames import BLANK, SPACE, Frames
@@ -11,6 +13,7 @@ WIDE_STEP = 1.45
 """Times the line's usual step from one character to the next."""
 CLEAR_GAP = 0.85
 """Of that usual step: even a narrow 1 beside another leaves less paper."""
+_CENTS = re.compile(r"[.,]\d\d(?!\d)")
 
 
 def restore_spaces(line: Line, ink: Ink) -> None:
@@ -24,6 +27,7 @@ def restore_spaces(line: Line, ink: Ink) -> None:
         (index, letters[index : index + 2]) for index in np.flatnonzero(steps > max(2, WIDE_STEP * usual)).tolist()
     ]
     suspects = [index for index, pair in pairs if pair.isascii() and pair.isalnum() and not pair.isalpha()]
+    suspects = [index for index in suspects if not _CENTS.match(letters, max(0, index - 1))]
     if not suspects:
         return
     inked = crop(ink.mask, grown(line.quad, 0, 0, -0.2)).max(axis=0).astype(bool)

@@ -1,5 +1,6 @@
 """Joins a page's text layer and its OCR reading into the lines that a person sees."""
 
+import math
 import re
 import unicodedata
 
@@ -28,6 +29,7 @@ def merge(prepared: PreparedPage, reading: PageReading | None) -> tuple[list[Lay
         # A line that adds one word stays whole, since its frames spell all of it.
         fresh = [line for line in reading.lines if not all(_is_repeat(word, layer) for word in line.words)]
         lines += [line for line in fresh if not (has_pictures and _is_icon(line) and not replaced.at(line.words[0]))]
+        lines += [line for line in reading.lines if not line.words and not (has_pictures and _is_squat(line))]
     warnings = list(prepared.warnings)
     if wrong or prepared.hidden:
         shown = WordIndex(line.words for line in lines)
@@ -44,6 +46,12 @@ def _is_repeat(word: Word, layer: WordIndex) -> bool:
     if word.width > word.height:
         return held.overlap_x(word) > 0.6 * word.width
     return held.overlap_y(word) > 0.4 * word.height
+
+
+def _is_squat(line: ReadLine) -> bool:
+    """Among a text layer's lines, unread ink no longer than two letters is a pictogram."""
+    top_left, top_right, _, bottom_left = line.polygon
+    return math.dist(top_left, top_right) < 2 * math.dist(top_left, bottom_left)
 
 
 def _is_icon(line: ReadLine) -> bool:

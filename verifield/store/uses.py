@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from verifield.model.result import Result
 from verifield.store import keys
 from verifield.store.base import Store
 
@@ -55,17 +54,6 @@ class DocumentStore(Store):
             if key.startswith(keys.SHARED) and not self._store.exists(user := keys.users(key) + self._document_id):
                 self._store.put(keys.uses(self._document_id) + keys.flat(key), b"")
                 self._store.put(user, b"")
-
-
-def note_uses(store: Store, result: Result) -> None:
-    """For a result whose work didn't go through a `DocumentStore`."""
-    if provenance := result.provenance:
-        DocumentStore(store, result.document_id).note(
-            *(page.image_key for page in result.pages if page.image_key),
-            *(page.reading_key for page in provenance.pages if page.reading_key),
-            *map(keys.question, provenance.question_ids),
-            *map(keys.answer, provenance.question_ids),
-        )
 
 
 def delete_content(store: Store, document_id: str) -> None:

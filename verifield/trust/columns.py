@@ -14,7 +14,7 @@ from verifield.trust.meaning import digits_of
 NEIGHBOURS = 8
 CENTS = ".99"
 
-DATE = re.compile(r"(?<![\d.,])(?:\d{4}|[0-3]?\d)([-/.])[0-3]?\d\1(?:\d{4}|\d\d)(?!\d)")
+DATE = re.compile(r"(?<![\d.,])(?:\d{4}|[0-3]?\d)([-/.])[0-3]?\d\1(?:\d{4}|\d\d)(?!\d)|^[0-3]\d\.[01]\d\.(?!\d)")
 _FIGURE = re.compile(r"(?P<before>\D{0,5}?)(?P<core>[.,]?\d(?:.{0,20}\d)?)(?P<after>\D{0,5})")
 _WELL_FORMED = re.compile(
     r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?P<group>[.,'’ ])\d{3}(?:(?P=group)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?=\.))?"
@@ -39,7 +39,9 @@ def shape_of(text: str) -> Shape | None:
     if not found or 2 * sum(map(str.isdigit, found["core"])) < len(found["core"]):
         return None
     core, around = found["core"], found["before"] + found["after"]
-    pattern = CENTS if _WELL_FORMED.fullmatch(core) else "9" if core.isdigit() else re.sub(r"\d", "9", core)
+    # A day and month such as 06.01 can't be told from an amount such as 16.01, so they share a shape.
+    has_cents = _WELL_FORMED.fullmatch(core) or re.fullmatch(r"0[1-9]\.[01]\d", core)
+    pattern = CENTS if has_cents else "9" if core.isdigit() else re.sub(r"\d", "9", core)
     group = core[-7].strip("0123456789").replace("’", "'") if pattern == CENTS and len(core) > 6 else None
     return Shape(pattern, "".join(re.findall(r"[$€£¥₹]|RM", around)), any(mark in around for mark in "-−–()"), group)
 
@@ -56,7 +58,9 @@ class Column:
             return {}
         total = len(others) + 1  # one lone neighbour is weak evidence
         usual, count = Counter(other.pattern for other in others).most_common(1)[0]
-        odd = 0.0 if shape and shape.pattern == usual else count / total
+        # One block may span two columns, and only its part in this one has to fit.
+        parts = [shape, *map(shape_of, text.split() if DATE.search(text) else [])]
+        odd = 0.0 if any(part and part.pattern == usual for part in parts) else count / total
         currency, priced = Counter(other.currency for other in others).most_common(1)[0]
         is_reference = text.isdigit() and len(text) > 1 + max(len(digits_of(other)) for other in self.texts)
         is_another_kind = is_reference or bool(DATE.search(text)) or "%" in text

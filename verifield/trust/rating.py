@@ -12,10 +12,12 @@ from verifield.trust.meaning import digits_of
 from verifield.trust.reasons import doubts
 from verifield.trust.risk import risk_model
 from verifield.trust.signals import Signals, page_signals
+from verifield.values import find_ibans
 
 IDENTIFIER_DIGITS = 3
 """A line with this many digits holds a date, an amount or a reference, whatever words are around it."""
-USUAL_LENGTH = 20
+WITH_CHECK_DIGITS = 0.995
+USUAL_LENGTH = 15
 """A longer line is held to the bar for each stretch of this many characters."""
 _BARE_NUMBER = re.compile(r"\W{0,2}\d[\d.,]{2,}\W?")
 WITHOUT_ITS_POINT = 0.85
@@ -34,11 +36,18 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> d
         block.confidence = model.confidence(signals) if signals else 0.0
         if signals and signals.get("lacks_cents", 0) > 0.6 and _BARE_NUMBER.fullmatch(block.text):
             block.confidence = min(block.confidence, WITHOUT_ITS_POINT)
+        if signals and _is_proven_iban(block.text):
+            block.confidence = max(block.confidence, WITH_CHECK_DIGITS)
         bar = _bar(block.text, signals, settings)
         if block.confidence < bar or not signals:
             block.status, block.reasons = Status.NEEDS_REVIEW, doubts(signals) if signals else ["unread_ink"]
         evidence[block.id] = Evidence(block, lines[block.id], column, bar, block.confidence)
     return evidence
+
+
+def _is_proven_iban(text: str) -> bool:
+    """Whether all of the text's digits are an IBAN whose check digits fit."""
+    return any(iban.is_valid and digits_of(iban.number) == digits_of(text) for iban in find_ibans(text))
 
 
 def _bar(text: str, signals: Signals | None, settings: CoreSettings) -> float:

@@ -16,6 +16,10 @@ from verifield.trust.meaning import meaning
 Signals = dict[str, float]
 
 NEGLIGIBLE = 1e-4
+CLEAN_PAGE = 0.08
+"""The page doubt below which print is crisp. There a runner-up is seldom right."""
+_ALIKE = set(".,"), set("-–−")
+_MASKS = set("Xx×")
 
 _SHAPES = {
     # A letter that resembles a digit among digits, or the reverse.
@@ -23,7 +27,8 @@ _SHAPES = {
         r"\d[OoIlSBZ][\d.,]|[\d.,][OoIlSBZ]\d|[A-Za-z][015][A-Za-z]|[A-Za-z]{2}[01]\b|\b[01][A-Za-z]{2}"
     ),
     "broken_number": re.compile(
-        r"(?<![\d.,:/-])\d+[ ;·]+\d\d(?![\d.,:/-])$|\d[.,:] \d|\d [.,]\d|(?<![\d.,:/#-])0\d+[.,]\d\d(?![\d.])|^0\d\d$"
+        r"(?<![\d.,:/-])(?<!\d )\d+[ ;·]+\d\d(?![\d.,:/-])$|\d[.,:] \d|\d [.,]\d"
+        r"|(?<![\d.,:/#-])0\d+[.,]\d\d(?![\d.])|^0\d\d$"
     ),
     "stray_mark": re.compile(r"^[.,'·:_]+ ?\d|\d[.,]\d\d(?: ?[a-z.,'·:_]|[XV])$|[.,]{2}\d|^[^(]*\)|\([^)]*$|_"),
     "odd_case": re.compile(r"[A-Z]{2}[a-z]\b|[a-z][A-Z]+\b|\b[a-z][A-Z]"),
@@ -39,6 +44,7 @@ def page_signals(page: Page, lines: Mapping[str, ReadLine], columns: Mapping[str
         return {}
     doubts = np.sqrt([signals["doubt"] for signals in found.values()])
     page_doubt = (doubts.sum() + 0.3) / (len(doubts) + 2)  # a few lines say little about their page
+    crispness = max(0.0, 1 - page_doubt / CLEAN_PAGE)
     usual_height = float(np.median([lines[block.id].signals["pixels_high"] for block in blocks]))
     usual_contrast = float(np.median([lines[block.id].signals["contrast"] for block in blocks]))
     words = Counter(word for block in blocks for word in meaning_words(block.text))
@@ -52,6 +58,8 @@ def page_signals(page: Page, lines: Mapping[str, ReadLine], columns: Mapping[str
         signals |= {
             "page_doubt": math.log(page_doubt + 0.01),
             "page_doubt_for_figure": math.log(page_doubt + 0.01) * signals["figure"],
+            "clean_page": crispness,
+            "doubt_on_clean_page": crispness * signals["log_doubt"],
             "nearby_doubt": float(near.mean()) if len(near) else 0.0,
             "odd_height": abs(math.log(measured["pixels_high"] / usual_height)),
             "faint": max(0.0, 1 - measured["contrast"] / max(usual_contrast, 0.01)),
@@ -73,7 +81,7 @@ def _line_signals(line: ReadLine) -> Signals:
     doubts = _doubts(frames)
     doubt = 1 - (1 - doubts["digit"]) * (1 - doubts["letter"]) * (1 - doubts["separator"])
     starts, shape = frames.starts(), shape_of(text)
-    signals: Signals = {name: float(bool(pattern.search(text))) for name, pattern in _SHAPES.items()}
+    signals: Signals = {name: float(bool(pattern.search(DATE.sub(" ", text)))) for name, pattern in _SHAPES.items()}
     signals |= {f"{kind}_rival": _surprise(value) for kind, value in doubts.items()}
     signals |= {name: line.signals.get(name, 0.0) for name in ("recovered", "lengthened", "mark_beside")}
     signals |= {
@@ -110,11 +118,13 @@ def _doubts(frames: Frames) -> Signals:
     """The chance of a runner-up, by what it would change. A change of case is none."""
     rivals, codes = frames.rivals(), frames.codes
     sure = dict.fromkeys(("digit", "letter", "separator", "punctuation"), 1.0)
-    starts = frames.starts()
+    starts, is_masked = frames.starts(), "XXX" in frames.text.upper()
     printed = starts[codes[starts, 0] != SPACE]
     for frame, rank in np.argwhere(rivals > NEGLIGIBLE / 10).tolist():
         pair = [chr(code) for code in (codes[frame, 0], codes[frame, rank + 1]) if code not in (BLANK, SPACE)]
-        if len(pair) == 2 and (pair[0].upper() == pair[1].upper() or set(pair) <= set(".,") or set(pair) <= set("-–−")):
+        if len(pair) == 2 and (pair[0].upper() == pair[1].upper() or any(set(pair) <= alike for alike in _ALIKE)):
+            continue
+        if is_masked and set(pair) <= _MASKS:  # how many characters hide an account's number says nothing
             continue
         if any(map(str.isalnum, pair)):
             kind = "digit" if any(map(str.isdigit, pair)) else "letter"
