@@ -104,7 +104,12 @@ class Leftovers:
         at_edge = min(*box[:2], *(self._size - box[2:])) < 0.3 * unit
         in_picture = ((pictures[:, :2] < box[2:] + unit / 3) & (pictures[:, 2:] > box[:2] - unit / 3)).all(axis=1).any()
         is_barcode = len(letters) > 5 and (np.abs(filled.mean(axis=0) - 0.5) > 0.3).mean() > 0.85
-        if at_edge or in_picture or is_barcode or bottom - top > 1.4 * unit or not self._is_dark(box):
+        starts, ends = self._rules[:, 0], self._rules[:, 1]
+        in_line = (np.abs(self._rules[:, :, 0] - (left + right) / 2) < 0.2 * unit).all(axis=1)
+        near = (starts[:, 1] < bottom + 2 * unit) & (ends[:, 1] > top - 2 * unit)
+        continues_rule = right - left < 0.2 * unit and (in_line & near).any()
+        is_no_text = at_edge or in_picture or is_barcode or continues_rule
+        if is_no_text or bottom - top > 1.4 * unit or not self._is_dark(box):
             return None
         half = max(0.7 * (bottom - top), unit / 2)
         x0, x1, y = left - 0.25 * unit, right + 0.25 * unit, (top + bottom) / 2
