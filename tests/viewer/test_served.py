@@ -313,3 +313,16 @@ def test_a_decision_that_didnt_reach_the_server_is_said_to_and_can_be_sent_again
     page.context.set_offline(False)
     type_and_enter(page)
     expect(cell(page, "Tea")).to_be_visible()
+
+
+def test_a_long_line_is_shown_whole_before_it_is_confirmed(page, server):
+    line = "Direct debit Example Energy, reference 0123456789 of March"
+    document = filed(server, printed(line), type="none")
+    visit(page, server, f"document={document}&block=p1b1")
+    await_crop(page)
+    assert page.locator(".crop svg").count() > 1
+    assert page.get_by_label("What is printed").evaluate("(field) => field.scrollHeight <= field.clientHeight")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowRight")
+    type_and_enter(page, " 2026")
+    expect(headline(page)).to_have_text(f"{line} 2026")

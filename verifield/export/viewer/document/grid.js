@@ -200,6 +200,7 @@ function sizeOf(name, rows, column) {
   const isFigure = cells.length > 0 && cells.filter(({ text }) => FIGURE.test(text)).length > cells.length * 0.7;
   const lengthOf = ({ text, status }) => text.length + (status && status !== "accepted" ? 2 : 0);
   const longest = rows.reduce((most, row) => Math.max(most, lengthOf(row[column])), 0);
-  const room = isFigure ? longest + 3 : Math.min(longest * 0.9, 30) + 4;
-  return { isFigure, width: Math.ceil(Math.max(room, Math.min(name.length * 0.8, 14) + 3)) };
+  const room = isFigure ? longest + 4 : Math.min(longest * 0.9, 30) + 4;
+  const heading = Math.max(name.length / 3, ...name.split(" ").map(({ length }) => length));
+  return { isFigure, width: Math.ceil(Math.max(room, Math.min(heading, 16) + 3)) };
 }

@@ -61,7 +61,7 @@ export class Inspector {
   }
 
   crop(page, place) {
-    const figure = h("figure.crop");
+    const figure = h("figure.crop", { role: "img", "aria-label": "The print, enlarged" });
     return fill(figure, this.#pictures.crop(page, place, figure));
   }
 
@@ -175,7 +175,7 @@ export class Inspector {
 function reading({ by, model, text, confidence }) {
   const score = confidence !== null && h("span.muted", { title: "The reader's own score" }, percent(confidence));
   return h(
-    "li",
+    text.length > 16 ? "li.long" : "li",
     h("span.reader", READERS[by], h("span.muted", model)),
     h(text ? "bdi.print" : "span.muted", text || "No text"),
     score || h("span"),

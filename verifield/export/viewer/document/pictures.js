@@ -4,6 +4,9 @@ import { svg } from "../ui/dom.js";
 import { boxAround, cornersOf, moved } from "./geometry.js";
 
 const KEPT = 24;
+/** In its own heights. */
+const WIDEST_STRIP = 7;
+const MOST_STRIPS = 4;
 
 export class Pictures {
   #urls = new Map();
@@ -24,7 +27,7 @@ export class Pictures {
     return image;
   }
 
-  /** A block or a box, enlarged and level, with some of what surrounds it. */
+  /** A block or a box, enlarged and level, with some of what surrounds it. A long line comes in overlapping strips. */
   crop(page, place, holder) {
     const polygon = place.polygon ?? cornersOf(place);
     const [[x0, y0], [x1, y1]] = polygon;
@@ -33,17 +36,17 @@ export class Pictures {
     const corners = moved(level, polygon);
     const box = boxAround(corners);
     const margin = Math.max(Math.min(box.height, box.width, page.width / 20) * 0.45, 2);
-    const width = box.width + 2 * margin;
-    const height = box.height + 2 * margin;
-    return svg(
-      "svg",
-      {
-        viewBox: `${box.x - margin} ${box.y - margin} ${width} ${height}`,
-        role: "img",
-        "aria-label": "The print, enlarged",
-      },
-      svg("g", { transform: level }, this.image(page, holder)),
-      svg("polygon", { points: corners.join(" ") }),
+    const [width, height] = [box.width + 2 * margin, box.height + 2 * margin];
+    const strips = Math.min(Math.ceil(width / height / WIDEST_STRIP), MOST_STRIPS);
+    const overlap = strips > 1 ? height / 2 : 0;
+    const stride = (width - overlap) / strips;
+    return Array.from({ length: strips }, (_, strip) =>
+      svg(
+        "svg",
+        { viewBox: `${box.x - margin + strip * stride} ${box.y - margin} ${stride + overlap} ${height}` },
+        svg("g", { transform: level }, this.image(page, holder)),
+        svg("polygon", { points: corners.join(" ") }),
+      ),
     );
   }
 

@@ -8,6 +8,9 @@ import { humanize, placeName, pointerTo, quoted } from "../ui/words.js";
 import { addRowForm, reasonField, reasonForm, setValueForm } from "./forms.js";
 import { membersOf, outlineAt } from "./shapes.js";
 
+/** Characters that fit beside the button, and on a line of their own. */
+const [SHORT, LINE] = [14, 28];
+
 /** `settle` stands under the crop, and `others` at the end. */
 export function controlsFor(reviewer, view) {
   const { kind, subject, status, block, decision } = view;
@@ -50,11 +53,16 @@ function first(control) {
 /** The arrows skip and go back. A held Enter counts once, and none counts before the print is on screen. */
 function guarded(reviewer, form) {
   form.addEventListener("keydown", (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const { target } = event;
+    const hasLines = target.matches("textarea");
+    const isUntouched = !hasLines || target.selectionEnd - target.selectionStart === target.value.length;
+    const step = isUntouched && { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const isBlind = reviewer.workspace.inspector.body.querySelector(".crop[data-picture=loading]");
     if (event.isComposing) return;
-    if (step || (event.key === "Enter" && (event.repeat || isBlind))) event.preventDefault();
+    const isRefused = event.repeat || isBlind;
+    if (step || (event.key === "Enter" && (isRefused || hasLines))) event.preventDefault();
     if (step) reviewer.workspace.step(step);
+    else if (event.key === "Enter" && hasLines && !isRefused) form.requestSubmit();
   });
   return form;
 }
@@ -69,16 +77,23 @@ function textForm(reviewer, block) {
   const save = h("button.button.primary", h("span"), keycap("Enter"));
   const attributes = {
     id: "print",
-    value: block.text,
     required: true,
-    pattern: ".*\\S.*",
     maxlength: 2000,
     dir: "auto",
     autocomplete: "off",
     spellcheck: "false",
+    "data-lends-undo": true,
+    oninput: () => relabel(),
   };
-  const input = first(h("input.print", { ...attributes, "data-lends-undo": true, oninput: () => relabel() }));
-  const isChanged = () => input.value.trim() !== block.text;
+  // Nobody should confirm text that is scrolled out of sight.
+  const input = first(
+    block.text.length > SHORT
+      ? h("textarea.print", { ...attributes, rows: Math.ceil(block.text.length / LINE) }, block.text)
+      : h("input.print", { ...attributes, value: block.text }),
+  );
+  const tidy = (text) => text.trim().replace(/\s+/g, " ");
+  const typed = () => tidy(input.value);
+  const isChanged = () => typed() !== tidy(block.text);
   const relabel = () => (save.firstChild.textContent = isChanged() || !block.text ? "Correct" : "Confirm");
   const take = (text) => {
     input.value = text;
@@ -90,10 +105,10 @@ function textForm(reviewer, block) {
   );
   const onsubmit = (event) => {
     event.preventDefault();
+    take(typed());
+    if (!input.reportValidity()) return;
     reviewer.decide(
-      isChanged()
-        ? { kind: "correct", blockId: block.id, text: input.value.trim() }
-        : { kind: "confirm", blockId: block.id },
+      isChanged() ? { kind: "correct", blockId: block.id, text: typed() } : { kind: "confirm", blockId: block.id },
     );
   };
   const onkeydown = (event) => {

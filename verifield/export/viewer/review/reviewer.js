@@ -8,7 +8,7 @@ import { fill, h } from "../ui/dom.js";
 import { toast } from "../ui/frame.js";
 import { MOD } from "../ui/keys.js";
 import { button, callout, iconButton, keycap } from "../ui/parts.js";
-import { describe, humanize } from "../ui/words.js";
+import { describe, quoted } from "../ui/words.js";
 import { controlsFor } from "./controls.js";
 import { drawBox } from "./drawing.js";
 import { addBlockForm, addRowForm, reasonForm } from "./forms.js";
@@ -238,12 +238,8 @@ async function undoLast() {
 
 function announce(result, decision, statusBefore) {
   const deed = describe(decision);
-  const outcome =
-    result.status === statusBefore
-      ? ""
-      : result.status === "needs_review"
-        ? " It needs review again."
-        : ` The document is ${humanize(result.status).toLowerCase()}.`;
+  const standing = result.status === "needs_review" ? "needs review again" : `is ${result.status}`;
+  const outcome = result.status === statusBefore ? "" : ` ${quoted(result.source.name)} ${standing}.`;
   const action = decision.action.kind !== "undo" && button(["Undo", keycap(`${MOD} Z`)], undoLast, ".quiet");
-  toast(`${deed[0].toUpperCase()}${deed.slice(1)}.${decision.action.kind === "reject" ? "" : outcome}`, { action });
+  toast(`${deed[0].toUpperCase()}${deed.slice(1)}.${outcome}`, { action });
 }
