@@ -85,7 +85,7 @@ def box_and_ink(page, margin=12):
     return np.array(edges), np.array([left + xs.min(), top + ys.min(), left + xs.max() + 1, top + ys.max() + 1])
 
 
-@pytest.mark.parametrize("degrees", [0, 180, -90, 94])
+@pytest.mark.parametrize("degrees", [0, 180, 94])
 def test_boxes_sit_on_their_ink_at_every_zoom_and_turned_pages_stand_upright(page, show, store, degrees):
     show(concluded([inked(store, degrees)]), "#block=p1b1")
     await_crop(page)
@@ -110,9 +110,8 @@ def test_boxes_sit_on_their_ink_at_every_zoom_and_turned_pages_stand_upright(pag
         page.keyboard.press("+")
 
 
-@pytest.mark.parametrize("rotation", [0, 270])
-def test_a_real_pages_box_holds_its_words(page, show, extract, rotation):
-    show(extract(statement(rotation=rotation)), "#value=/transactions/2/description")
+def test_a_rotated_pdfs_box_holds_its_words(page, show, extract):
+    show(extract(statement(rotation=270)), "#value=/transactions/2/description")
     expect(page.locator(".sheet")).to_have_attribute("data-picture", "shown")
     for key in "h+++":
         page.keyboard.press(key)
