@@ -129,6 +129,13 @@ def test_a_reference_and_the_amount_beside_it_stay_two_words(engine):
     assert {"88210457", "125.00"} <= {word.text for line in reading.lines for word in line.words}
 
 
+@pytest.mark.parametrize("font", ["helv", "tiro"])
+def test_no_space_is_put_into_a_number(engine, font):
+    printed = ["11 mar 2025", "11 536,85", "60.00", "-247,77", "4711011142", "80.00"]
+    lines = [(text, 30 + 130 * (row % 2), 30 + 30 * (row // 2)) for row, text in enumerate(printed)]
+    assert texts(read(engine, draw(lines, font=font))) == expected(lines)
+
+
 @pytest.mark.parametrize("area", [(0, 58, 280, 76), (140, 58, 165, 76)], ids=["a row", "a lone digit"])
 def test_text_that_the_detector_skips_is_read_after_all(engine, overlook, area):
     overlook(*area)
