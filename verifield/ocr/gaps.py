@@ -9,11 +9,11 @@ from verifield.ocr.ink import Ink
 from verifield.ocr.lines import Line
 from verifield.ocr.pixels import crop, grown
 
-WIDE_STEP = 1.45
+WIDE_STEP = 1.35
 """Times the line's usual step from one character to the next."""
-CLEAR_GAP = 0.85
+CLEAR_GAP = 0.75
 """The paper that a space leaves, in usual steps."""
-BESIDE_A_ONE = 1.6
+BESIDE_A_ONE = 1.45
 """Times as much beside a 1, which is narrow in a wide place."""
 
 # A wrong space changes a number, so only a long run is split, and never just after its separators.
@@ -27,7 +27,7 @@ def restore_spaces(line: Line, ink: Ink) -> None:
     joints = [found.start() for found in _JOINT.finditer(letters)]
     if not (joints := [at for at in joints if not letters[at - 1 : at + 1].isalpha()]):
         return
-    usual = float(np.mean(np.sort(steps)[: len(steps) * 4 // 5]))
+    usual = float((steps.sum() - steps.max()) / (len(steps) - 1))
     if not (joints := [at for at in joints if steps[at - 1] > max(2, WIDE_STEP * usual)]):
         return
     inked = crop(ink.mask, grown(line.quad, 0, 0, -0.2)).max(axis=0)
