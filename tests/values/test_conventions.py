@@ -116,3 +116,16 @@ def test_every_value_of_a_generated_statement_is_found(name):
     rows = truth["data"]["transactions"]
     assert {row["date"] for row in rows} <= {date.iso for date in dates}
     assert {row["amount"].lstrip("-") for row in rows} <= {str(amount.magnitude) for amount in amounts}
+
+
+@pytest.mark.parametrize(
+    ("lines", "currency"),
+    [
+        (["Rs 1,200.00", "Rs. 300.00"], "INR"),
+        (["Amount (Rs.)", "1,200.00"], "INR"),
+        (["Total RS. 450.00", "GSTIN 27AAPFU0939F1ZV"], "INR"),
+        (["Rs. 1,200.00", "Lahore, Pakistan"], "PKR"),
+    ],
+)
+def test_rupees_are_india_s_unless_an_address_says_otherwise(lines, currency):
+    assert settle(lines).currency == currency

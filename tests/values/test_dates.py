@@ -133,3 +133,23 @@ def test_a_yearless_period_wraps_around_new_year():
 def test_dates_round_trip(day, locale, length):
     [date] = find_dates(format_date(day, length, locale=locale), settle(locale=locale))
     assert (date.date, date.doubt) == (day, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "iso"),
+    [
+        ("0ct 3, 2015", "2015-10-03"),
+        ("03-N0V-2015", "2015-11-03"),
+        ("3 Ju1 2015", "2015-07-03"),
+        ("03 Mar 201 8", "2018-03-03"),
+        ("23/03/201 8", "2018-03-23"),
+    ],
+)
+def test_a_date_bears_ocr_s_slips(text, iso):
+    date = parse_date(text)
+    assert (date.iso, date.start, date.end, date.doubt) == (iso, 0, len(text), None)
+
+
+def test_a_street_s_number_is_no_year_and_a_till_s_no_day():
+    assert [date.iso for date in find_dates("03 Mar 201 8th Ave")] == ["--03-03"]
+    assert find_periods("REG #19- 24/07/2016") == []

@@ -16,6 +16,10 @@ _FINEST_RISE = 0.13
 """In line heights. The detector's outlines snap to its pixel grid, so a smaller rise is no sign of a bend."""
 
 
+def _smoothed(slopes: list[float]) -> list[float]:
+    return [median(slopes[max(0, i - _NEIGHBOURS) : i + _NEIGHBOURS + 1]) for i in range(len(slopes))]
+
+
 class Frame:
     """Turns points by the page's angle, then takes out the slope that is left at their height (curl, perspective)."""
 
@@ -23,14 +27,15 @@ class Frame:
         self._cos, self._sin = math.cos(math.radians(text_angle)), math.sin(math.radians(text_angle))
         self._height = median(math.dist(polygon[0], polygon[3]) for polygon in polygons) if polygons else 0.0
         lines = sorted(line for polygon in polygons if (line := self._long_line(polygon)))
-        slopes = [slope for _, _, slope in lines]
+        slopes = [slope for _, _, slope, _ in lines]
+        is_bent = any(_smoothed([slope * is_telling for _, _, slope, is_telling in lines]))
         self._levels: list[float] = []
         self._slopes: list[float] = []
         self._middle = 0.0
-        if len(lines) > _NEIGHBOURS and max(map(abs, slopes)) > 1e-3:
-            self._levels = [y for y, _, _ in lines]
-            self._slopes = [median(slopes[max(0, i - _NEIGHBOURS) : i + _NEIGHBOURS + 1]) for i in range(len(lines))]
-            self._middle = median(x for _, x, _ in lines)
+        if len(lines) > _NEIGHBOURS and is_bent:
+            self._levels = [y for y, *_ in lines]
+            self._slopes = _smoothed(slopes)
+            self._middle = median(x for _, x, *_ in lines)
 
     def point(self, point: Point) -> Point:
         x, y = self._turn(point)
@@ -58,12 +63,12 @@ class Frame:
     def _turn(self, point: Point) -> Point:
         return point[0] * self._cos + point[1] * self._sin, point[1] * self._cos - point[0] * self._sin
 
-    def _long_line(self, polygon: Polygon) -> tuple[float, float, float] | None:
+    def _long_line(self, polygon: Polygon) -> tuple[float, float, float, bool] | None:
         (x0, y0), (x1, y1) = self._turn(polygon[0]), self._turn(polygon[1])
         if x1 - x0 <= _LONG_LINE * math.dist(polygon[0], polygon[3]) or abs(y1 - y0) > _STEEPEST_BEND * (x1 - x0):
             return None
         is_telling = abs(y1 - y0) > _FINEST_RISE * math.dist(polygon[0], polygon[3])
-        return (y0 + y1) / 2, (x0 + x1) / 2, (y1 - y0) / (x1 - x0) if is_telling else 0.0
+        return (y0 + y1) / 2, (x0 + x1) / 2, (y1 - y0) / (x1 - x0), is_telling
 
     def _slope_at(self, y: float) -> float:
         after = bisect_left(self._levels, y)

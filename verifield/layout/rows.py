@@ -130,7 +130,9 @@ def _runs(block: TextBlock, words: list[PlacedWord]) -> Iterator[Run]:
     if len(words) == 1 and not _LEADER.search(whole.text):
         yield whole
         return
-    wide = _WIDE_GAP * _character_width(words)
+    # A text layer's lines were already parted by the pen's gaps, which unlike the ink's don't widen after a `1`.
+    is_parted = bool(block.readings) and block.readings[0].by == "text_layer"
+    wide = math.inf if is_parted else _WIDE_GAP * _character_width(words)
     doubled = [len(gap) > 1 for gap in re.findall(r"\s+", block.text.strip())] if "  " in block.text else []
     starts, offset = [0], 0
     for index, (word, following) in enumerate(pairwise(words)):

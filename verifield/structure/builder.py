@@ -60,6 +60,11 @@ class Builder:
         self.put(path, value)
         self.citations[pointer(path)] = cite(source, doubts, origin)
 
+    def clear(self, key: str) -> None:
+        self.data[key] = None
+        for cited in [each for each in self.citations if each.split("/")[1] == key]:
+            del self.citations[cited]
+
     def put(self, path: Path, value: object) -> None:
         """Sets what needs no citation: a null, an empty list or object, or an index into another list."""
         holder: Any = self.data

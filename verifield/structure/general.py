@@ -25,7 +25,7 @@ _MARGIN_ROWS = 4
 
 class PageMark(NamedTuple):
     number: int
-    count: int
+    out_of: int
     run: Run
 
 
@@ -33,7 +33,7 @@ def check_pages(context: Context) -> Check:
     """Several documents in one file each count their own pages. Pages with no number may be those that seem missing."""
     marks = [_marks(page) for page in context.layout.pages]
     named = [next((mark for mark in own if not _BARE.fullmatch(mark.run.text)), None) for own in marks]
-    if not any(named) and len(marks) > 1 and all(marks) and len({own[-1].count for own in marks}) == 1:
+    if not any(named) and len(marks) > 1 and all(marks) and len({own[-1].out_of for own in marks}) == 1:
         # A bare `1/3` is a page number, and no date, if it counts up through the pages.
         named = [own[-1] for own in marks] if len({own[-1].number for own in marks}) == len(marks) else named
     if not any(named):
@@ -41,7 +41,7 @@ def check_pages(context: Context) -> Check:
     faults, unnumbered = [], named.count(None)
     for series in _series([mark for mark in named if mark]):
         numbers = [mark.number for mark in series]
-        missing = series[0].count - len(set(numbers))
+        missing = series[0].out_of - len(set(numbers))
         if missing > unnumbered or (len(set(numbers)) < len(numbers)):
             faults.append([block_id for mark in series[:20] for block_id in mark.run.block_ids])
         unnumbered -= min(missing, unnumbered)
@@ -58,13 +58,13 @@ def _marks(page: PageLayout) -> list[PageMark]:
             match := _BARE.fullmatch(row.runs[-1].text)
         ):
             marks.append(PageMark(int(match[1]), int(match[2]), row.runs[-1]))
-    return [mark for mark in marks if 0 < mark.number <= mark.count]
+    return [mark for mark in marks if 0 < mark.number <= mark.out_of]
 
 
 def _series(marks: list[PageMark]) -> Iterator[list[PageMark]]:
     series: list[PageMark] = []
     for mark in marks:
-        if series and (mark.count != series[0].count or (mark.number == 1 and series[0].number == 1)):
+        if series and (mark.out_of != series[0].out_of or (mark.number == 1 and series[0].number == 1)):
             yield series
             series = []
         series.append(mark)

@@ -19,12 +19,14 @@ _GAP = rf"[{SPACES}]"
 _SEPARATOR = rf"[./{DASHES}]"
 # OCR often drops the space between a date and its time.
 _END = r"(?:(?=[,.]?(?:[01]?\d|2[0-3]):[0-5]\d)|(?![.,:'’]?\d))"
+_WORN_YEAR = rf"{YEAR}|(?:20[0-3] \d|2 0[0-3]\d)(?!\w)"
+"""OCR may see a space beside a narrow figure."""
 _SHORT_YEAR = rf"\d\d(?!{_GAP}?%)"
 
 _IN_FIGURES = re.compile(
     rf"(?P<a>{YEAR}|\d\d?)(?:"
     rf"{_GAP}?(?P<separator>{_SEPARATOR}){_GAP}?(?P<b>\d\d?){_GAP}?(?P=separator)"
-    rf"(?:{_GAP}?(?={YEAR})|(?<![.]){_GAP}?|)(?P<c>{YEAR}|\d\d?)"
+    rf"(?:{_GAP}?(?={YEAR})|(?<![.]){_GAP}?|)(?P<c>{_WORN_YEAR}|\d\d?)"
     rf"|{_GAP}(?P<spaced_b>\d\d){_GAP}(?P<spaced_c>{YEAR})"
     rf"|(?P<short_separator>{_SEPARATOR})(?P<short_b>\d\d?)(?P<dot>\.(?!\d))?"
     rf")(?(dot)|{_END})"
@@ -32,13 +34,13 @@ _IN_FIGURES = re.compile(
 _DAY_FIRST = re.compile(
     rf"(?P<day>\d\d?)(?:{ORDINAL}(?={_GAP})|\.)?(?:{_GAP}(?:de|of)(?={_GAP}))?(?P<gap>{_GAP}?[/{DASHES}]?{_GAP}?)"
     rf"(?P<month>{MONTH})(?![^\W\d_])(?!\.?{_GAP}\d\d?{ORDINAL}?,?{_GAP}{YEAR}{_END})\.?"
-    rf"(?:(?:,?{_GAP}{{0,2}}(?:del?{_GAP})?|{_GAP}?[/{DASHES}]{_GAP}?)(?P<year>{YEAR}){_END}"
+    rf"(?:(?:,?{_GAP}{{0,2}}(?:del?{_GAP})?|{_GAP}?[/{DASHES}]{_GAP}?)(?P<year>{_WORN_YEAR}){_END}"
     rf"|(?:(?P=gap)|,?{_GAP}?['’]|,{_GAP})(?P<short_year>{_SHORT_YEAR}){_END})?",
     re.IGNORECASE,
 )
 _MONTH_FIRST = re.compile(
     rf"(?P<month>{MONTH})\.?(?P<gap>[/{DASHES}]|{_GAP}{{0,2}})(?P<day>\d\d?){ORDINAL}?"
-    rf"(?:(?:{_GAP}?[,./{DASHES}]{_GAP}{{0,2}}|{_GAP}{{1,2}})(?P<year>{YEAR}){_END}"
+    rf"(?:(?:{_GAP}?[,./{DASHES}]{_GAP}{{0,2}}|{_GAP}{{1,2}})(?P<year>{_WORN_YEAR}){_END}"
     rf"|(?:,{_GAP}?['’]?|{_GAP}['’]|(?=[/{DASHES}])(?P=gap)(?<!\d))(?P<short_year>{_SHORT_YEAR}){_END}"
     rf"|{_END}(?![^\W\d_]|%))",
     re.IGNORECASE,
@@ -46,6 +48,8 @@ _MONTH_FIRST = re.compile(
 _YEAR_FIRST = re.compile(
     rf"(?P<year>{YEAR})(?P<gap>{_SEPARATOR})(?P<month>{MONTH})(?P=gap)(?P<day>\d\d?){_END}(?P<short_year>)"
 )
+DAY_AND_MONTH = re.compile(r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])")
+"""`02.10`, which may be an amount too."""
 has_digit = re.compile("[0-9]").search
 _STARTS = re.compile(
     rf"(?:(?<!\d)|(?<=:\d\d))(?=[0-9]{{1,4}}(?:\D|$))\d(?!\d{{0,3}}$)"
@@ -55,6 +59,7 @@ _NEXT_WORD = re.compile(rf"\.?{_GAP}?({MONTH})")
 _COMPACT = re.compile(rf"({YEAR})(\d\d)(\d\d)|(\d\d)(\d\d)({YEAR})")
 _AFTER_A_DATE = re.compile(rf"\.?(?:[,T]?{_GAP}{{0,2}}\d\d?:\d\d(?::\d\d)?(?:{_GAP}?[AP]M|Z)?)?", re.IGNORECASE)
 _SORT_CODE_BEFORE = re.compile(r"sort ?code\W{0,3}\Z", re.IGNORECASE)
+_FIGURE_IN_MONTH = re.compile(r"(?<!\w)0(?=[ck]t)|(?<=\bn)0(?=v)|(?<=\bju)1(?=[yi]\b|\b)|(?<=\bapri)1\b", re.IGNORECASE)
 _FIRST_SHORT_YEAR = 1970
 
 
@@ -83,7 +88,7 @@ def find_dates(text: str, conventions: Conventions = UNSETTLED) -> list[Date]:
     if not has_digit(text):
         return []
     dates: list[Date] = []
-    position = 0
+    text, position = _with_whole_months(text), 0
     while candidate := _STARTS.search(text, position):
         start = candidate.start()
         follows_date = bool(dates) and dates[-1].end == start - 1
@@ -98,6 +103,7 @@ def parse_date(text: str, conventions: Conventions = UNSETTLED) -> Date | None:
     """The one date that the whole text is, apart from a weekday before it and a time after it."""
     if not has_digit(text):
         return None
+    text = _with_whole_months(text)
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     if compact := _COMPACT.fullmatch(text, start, end):
         figures = [part for part in compact.groups() if part]
@@ -118,6 +124,11 @@ def exists(year: int | None, month: int, day: int) -> bool:
 
 def month_number(name: str, conventions: Conventions) -> int | None:
     return month_numbers(conventions.language).get(fold(name))
+
+
+def _with_whole_months(text: str) -> str:
+    """Mends OCR's `0ct` and `Ju1`, and moves no character."""
+    return _FIGURE_IN_MONTH.sub(lambda figure: "o" if figure[0] == "0" else "l", text)
 
 
 def _date_at(text: str, start: int, conventions: Conventions, *, is_whole: bool, follows_date: bool) -> Date | None:
@@ -145,7 +156,7 @@ def _date_at(text: str, start: int, conventions: Conventions, *, is_whole: bool,
         return _from_figures(start, end, conventions, match["a"], match["short_b"])
     if separator == "-" and _SORT_CODE_BEFORE.search(text, max(start - 12, 0), start):
         return None
-    b, c = match["b"] or match["spaced_b"], match["c"] or match["spaced_c"]
+    b, c = match["b"] or match["spaced_b"], (match["c"] or match["spaced_c"]).replace(" ", "")
     return _from_figures(start, match.end(), conventions, match["a"], b, c)
 
 
@@ -210,4 +221,5 @@ def _named(match: re.Match[str] | None, conventions: Conventions) -> Date | None
 def _year(figures: str | None) -> int | None:
     if not figures:
         return None
+    figures = figures.replace(" ", "")
     return int(figures) if len(figures) == 4 else _FIRST_SHORT_YEAR + (int(figures) - _FIRST_SHORT_YEAR) % 100

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from verifield.values import locales
 from verifield.values.conventions import Conventions, Order
-from verifield.values.dates import Date, find_dates, has_digit
+from verifield.values.dates import DAY_AND_MONTH, Date, find_dates, has_digit
 from verifield.values.marks import SHARED_SYMBOLS, currency_code
 from verifield.values.numbers import Number, find_amounts
 from verifield.values.origin import countries_of, language_of
@@ -23,9 +23,9 @@ Amounts = list[tuple[str, Number]]
 
 _MAJORITY = 3
 """OCR confuses `.` with `,`, so one mark settles a document by outnumbering the other this many times."""
-_DAY_AND_MONTH = re.compile(r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _STATED_CURRENCY = re.compile(r"(?i:currency|w[aä]hrung|devise|divisa|moneda|valuta|munteenheid)\W{1,12}([A-Z]{3})\b")
 _CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|RM)\b(?![ .(]{0,2}\d+(?![.,]?\d))|[€£₹]")
+_RUPEES_IN_A_TITLE = re.compile(r"(?:\(|\b(?i:in|amount|total) )Rs\b").search
 _WORLD_CURRENCIES = ("USD", "EUR", "GBP", "CHF", "JPY")
 _LETTER_AFTER = re.compile(r" ?([A-Z])(?!\S)")
 _SIGN_PAIRS = ("SH", "DC", "DH")
@@ -81,6 +81,8 @@ def _currency(texts: Collection[str], amounts: Amounts, countries: Collection[st
     printed = Counter(currency_code(mark) or mark for mark in marks)
     shared = Counter({mark: count for mark, count in printed.items() if mark in SHARED_SYMBOLS})
     symbol = _prevailing(shared)
+    if all(mark[:2].lower() == "rs" for mark in shared) and (shared or any(map(_RUPEES_IN_A_TITLE, texts))):
+        symbol = "Rs"
     if symbol is None or shared.total() < printed.total() / 2:
         return _prevailing(printed - shared + named, lead=1.5)
     # A code beside a few amounts is a foreign purchase, so the home country's currency goes before it.
@@ -88,7 +90,7 @@ def _currency(texts: Collection[str], amounts: Amounts, countries: Collection[st
     for candidates in (named.keys() - beside_amounts, national, beside_amounts):
         if fitting := [code for code in SHARED_SYMBOLS[symbol] if code in candidates]:
             return _only(fitting)
-    return "INR" if symbol.startswith("Rs") and not countries else None
+    return "INR" if symbol == "Rs" and not countries else None
 
 
 def _currency_home(currency: str | None, language: str | None) -> list["Locale"]:
@@ -111,7 +113,7 @@ def _separators(amounts: Amounts, setting: "Locale | None", hints: list["Locale"
     marks = Counter(amount.decimal for _, amount in clear if amount.decimal)
     # `02.10` may be a date, and so can't outvote a comma.
     if marks[","]:
-        marks["."] -= sum(bool(_DAY_AND_MONTH.fullmatch(text, amount.start, amount.end)) for text, amount in clear)
+        marks["."] -= sum(bool(DAY_AND_MONTH.fullmatch(text, amount.start, amount.end)) for text, amount in clear)
     marks.update("," if a.group == "." else "." for _, a in clear if not a.decimal and a.group in (".", ","))
     marks = +marks
     usual = {locales.separators(place) for place in ([setting] if setting else hints)}

@@ -25,7 +25,8 @@ _SYMBOLS = {
 _RUPEES, _CROWNS, _YEN = ("INR", "PKR", "LKR", "NPR", "MUR"), ("SEK", "NOK", "DKK", "ISK"), ("JPY", "CNY")
 SHARED_SYMBOLS = {
     "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "BND", "JMD", "TTD", "FJD"),
-    "¥": _YEN, "￥": _YEN, "Rs": _RUPEES, "Rs.": _RUPEES, "kr": _CROWNS, "kr.": _CROWNS, "R": ("ZAR",),
+    "¥": _YEN, "￥": _YEN, "Rs": _RUPEES, "Rs.": _RUPEES, "RS.": _RUPEES,
+    "kr": _CROWNS, "kr.": _CROWNS, "R": ("ZAR",),
 }
 # These count as currencies only in a document known to be in them: `2 CUP` is rarely Cuban pesos.
 _WORDLIKE_CODES = frozenset({
@@ -110,6 +111,8 @@ def _take_leading(text: str, marks: Marks, floor: int, conventions: Conventions)
             is_tight = not spaced and not before[-1:].isalnum() and at != floor
             marks.loose_sign = mark != "+" and not (is_tight or after_currency or (opens_phrase and _apart(text, at)))
             marks.sign, marks.start = "plus" if mark == "+" else "minus", at
+        elif mark == ")" and not marks.sign and text[max(at - 2, floor) : at] == "(-":
+            marks.sign, marks.start = "minus", at - 2
         elif mark == "(" and not unbracketed:
             unbracketed = Marks(marks.start, marks.end, marks.sign, marks.currency, marks.loose_sign)
             marks.start = at

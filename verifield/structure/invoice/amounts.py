@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import product
 
 from verifield.layout.text import Run
 from verifield.structure.builder import Builder, Path
@@ -33,26 +34,25 @@ def add_amounts(builder: Builder, sheet: Sheet, total: Candidate) -> Items:
         subtotal = None
     if unrounded and unrounded.role not in TOTALS:
         unrounded = None
-    taxes = taxed[0].taxes if taxed else _likeliest_tax(sheet, total, net)
-    tax = sum((row.amount.value for row in taxes), Decimal(0))
+    choices = [taxed[0].taxes] if taxed else _likely_taxes(sheet, total, net)
+    taxes = choices[0]
 
     bases = [each for each in (subtotal, net) if each]
-    skip = sheet.tax_tables.used | {
-        each.printed for each in [*bases, *total.figures, *filter(None, [unrounded, total.rounding])]
-    }
+    known = [*bases, *total.figures, *total.settlement.payments, *filter(None, [unrounded, total.rounding])]
+    skip = sheet.tax_tables.used | {each.printed for each in known}
     steps = _steps(total, max(bases[:1], key=lambda each: each.line, default=None))
     adjustments = adjusted.adjustments if adjusted else () if bases and ascents else steps
     end = max(each.line for each in total.figures)
     targets = {bases[0].value} if subtotal else set()
     rounded = {total.value - (total.rounding.value if total.rounding else 0), total.value}
-    for chosen in [adjustments] if bases and ascents and subtotal else [steps, ()]:
-        extra = sum(step(each, total.value) for each in chosen)
+    for rows, chosen in product(choices, [adjustments] if bases and ascents and subtotal else [steps, ()]):
+        extra, tax = sum(step(each, total.value) for each in chosen), _whole(rows)
         wanted = {
             value - extra - part for value in rounded | ({unrounded.value} if unrounded else set()) for part in (0, tax)
         }
         items = find_items(sheet.lines, sheet.figures, skip | {each.printed for each in chosen}, end, wanted | targets)
         if items.adds_up:
-            adjustments = adjusted.adjustments if adjusted else chosen
+            taxes, adjustments = rows, adjusted.adjustments if adjusted else chosen
             break
     for key, figure in (
         ("subtotal", subtotal),
@@ -74,16 +74,21 @@ def add_amounts(builder: Builder, sheet: Sheet, total: Candidate) -> Items:
     return items
 
 
-def _likeliest_tax(sheet: Sheet, total: Candidate, net: Figure | None) -> tuple[TaxRow, ...]:
-    """Where no tax leads from a base to the total: it is included in the prices, or a figure is wrong."""
+def _whole(taxes: Sequence[TaxRow]) -> Decimal:
+    return sum((row.amount.value for row in taxes), Decimal(0))
+
+
+def _likely_taxes(sheet: Sheet, total: Candidate, net: Figure | None) -> list[tuple[TaxRow, ...]]:
+    """Where no tax leads from a base to the total: it is included, or follows the items, or a figure is wrong."""
     choices = tax_choices(total, sheet.tax_tables)
     if net:
-        choices.sort(key=lambda rows: abs(total.value - net.value - sum(row.amount.value for row in rows)))
+        choices.sort(key=lambda rows: abs(total.value - net.value - _whole(rows)))
     else:
         # `GST taxable amount` reads like a tax too, and no sum is there to tell.
         most = LARGEST_TAX_SHARE * abs(total.value)
         choices = [rows for rows in choices if sum(abs(row.amount.value) for row in rows) <= most]
-    return choices[0] if choices else ()
+    several = [rows for rows in choices[1:] if len(rows) > 1 and not net]
+    return [*choices[:1], *several[:1]] or [()]
 
 
 def _last(figures: list[Figure], role: Role) -> Figure | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
@@ -102,8 +103,8 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
     )
     yield from (f"The document's {name} wasn't found." for key, name in required.items() if not data.get(key))
     numbers, dates = leading(sheet.heading.numbers), leading(sheet.heading.dates)
-    if len(numbers) > 1:
-        yield f"{len(numbers)} different document numbers are printed: the file may hold several documents."
+    if (count := max(len(numbers), _count_bills(sheet))) > 1:
+        yield f"{count} different document numbers are printed: the file may hold several documents."
     elif numbers and numbers[0].rank >= 3 and skeleton(data.get("invoiceNumber") or numbers[0].value) != numbers[0].key:
         yield "Another number is labelled as the document's own."
     elif (
@@ -123,6 +124,14 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield "The document's title isn't that of an invoice or a receipt."
     elif others := {each.run.page_number for each in titles if _stands_alone(each.run)} - of_bills:
         yield f"Page {min(others)} seems to belong to another kind of document."
+
+
+def _count_bills(sheet: Sheet) -> int:
+    """Pages that each have a title, a total and a number of their own, however differently these are labelled."""
+    pages = {each.run.page_number for each in sheet.heading.titles if _stands_alone(each.run)}
+    pages &= {each.printed.run.page_number for each in sheet.figures if each.role in (*TOTALS, Role.DUE)}
+    own = (list(each) for page, each in groupby(sheet.heading.numbers, lambda n: n.run.page_number) if page in pages)
+    return len({best.key for numbers in own if (best := leading(numbers)[0]).rank > 1})
 
 
 def _stands_alone(title: Run) -> bool:

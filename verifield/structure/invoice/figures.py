@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import accumulate, takewhile
 
 from verifield.layout.text import Run
+from verifield.layout.tokens import DATE
 from verifield.structure.invoice.lines import Line, Printed, column_headings, has_words
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Meaning, Role, meaning_of
 
@@ -50,7 +52,17 @@ def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]
         if figure.printed.ends_run
     ]
     largest = max((abs(figure.value) for figure in figures if figure.role in LEVELS), default=Decimal(0))
-    return [_by_size(figure, largest) for figure in figures]
+    figures = [_by_size(figure, largest) for figure in figures]
+    for index, figure in enumerate(figures[:-1]):
+        if figure.label is None and figures[index + 1].role is Role.TAX and _sums_items(figures, index, lines):
+            figures[index] = replace(figure, role=Role.SUBTOTAL)
+    return figures
+
+
+def _sums_items(figures: list[Figure], index: int, lines: list[Line]) -> bool:
+    """Whether an amount with no label is the sum of the described ones above it."""
+    items = takewhile(lambda each: each.role is None and each.label, (figures[i] for i in range(index - 1, -1, -1)))
+    return len(lines[figures[index].line].runs) == 1 and figures[index].value in accumulate(i.value for i in items)
 
 
 def _by_size(figure: Figure, largest: Decimal) -> Figure:
@@ -83,7 +95,9 @@ def _figures(lines: list[Line], line: Line, in_tax_tables: set[Printed]) -> Iter
                 continue
         if amounts[-1] in in_tax_tables:
             continue
-        if meaning is None or label is None:
+        # A dated tax or fee is one of the items, as on a hotel's bill.
+        is_dated = meaning and meaning.role in (Role.TAX, Role.CHARGE) and DATE.fullmatch(line.runs[0].text)
+        if meaning is None or label is None or is_dated:
             yield Figure(amounts[-1], None, label)
         elif meaning.role in TOTALS and len(amounts) > 1:
             yield from _row_of_totals(label, meaning, amounts)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Generic, TypeVar
 
 from verifield.layout.text import Run
 from verifield.structure.invoice.lines import Line, has_words, is_sure
-from verifield.structure.invoice.words import COMPOUND_INVOICE, DATED, HEADINGS
+from verifield.structure.invoice.words import COLUMNS, COMPOUND_INVOICE, DATED, HEADINGS
 from verifield.structure.labels import Found, skeleton
-from verifield.values import Conventions, Date, find_dates, parse_amount, parse_date
+from verifield.values import Conventions, Date, find_dates, find_periods, parse_amount, parse_date
 
 T = TypeVar("T")
 _TITLES = ("invoice", "credit_note", "receipt")
@@ -21,9 +21,10 @@ _NUMBER_RANKS = {
     "invoice": 3,
     "document_number": 2,
     "receipt": 2,
+    "number": 1.5,
 }
 _TITLE_OF_NUMBER = {"invoice_number": "invoice", "credit_number": "credit_note"}
-_DATE_RANKS = {"issued": 4, "date": 3}
+_DATE_RANKS = {"issued": 4, "invoiced": 4, "date": 3, "paid": 2.5}
 _CODE = re.compile(
     r"(?:\(\d+\) )?[\W_]*(?:(?i:no|nr|n[°º]|n(?=\W)|number|nummer|num[eé]ro|n[uú]m(?:ero)?)(?![^\W\d_])[\W_]*)?"
     r"(?P<code>(?:[A-Z]{1,4}[-/]? )?[^\s:,;()\[\]]*\d[^\s:,;()\[\]]*(?:(?:(?<=[-/]) | [-/] ?)[A-Z]*\d[\w/-]*)*"
@@ -39,6 +40,8 @@ class Mention(Generic[T]):
     rank: float
     key: str
     """The same for mentions that agree."""
+    names: str | None = None
+    """The kind of document that its label names."""
 
 
 @dataclass(slots=True)
@@ -72,7 +75,8 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
         for place, run in enumerate(line.runs):
             for label in _labels(run.text) if len(run.words) <= _LONGEST_LABELLED else []:
                 is_first = sum(map(has_words, run.text[: label.start].split())) <= 1
-                if label.kind in (*_TITLES, "not_a_bill") and is_first and len(run.words) <= 8:
+                is_short = sum(has_words(word.text) for word in run.words) <= 8
+                if label.kind in (*_TITLES, "not_a_bill") and is_first and is_short:
                     title = run.span(label.start, label.end)
                     # An invoice names its order and delivery note too, in print of the same size.
                     size = title.height * (0.7 if label.kind == "not_a_bill" else 1)
@@ -80,16 +84,52 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                 elif label.kind in _TITLE_OF_NUMBER:
                     kind, title = _TITLE_OF_NUMBER[label.kind], run.span(label.start, label.end)
                     heading.titles.append(Mention(kind, title, 0.9 * title.height, kind))
-                if label.kind in _NUMBER_RANKS and (code := _number(line, place, label, conventions)):
+                code = _number(line, place, label, conventions) if label.kind in _NUMBER_RANKS else None
+                if code and (label.kind != "number" or _is_only_a_number(line, place, label, code)):
                     is_in_passing = label.kind in _TITLES and (not is_first or _is_priced(line, code))
                     rank = 0.5 if is_in_passing else _NUMBER_RANKS[label.kind]
-                    heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text)))
-        number = heading.numbers[count] if heading.numbers[count:] else None
+                    names = _TITLE_OF_NUMBER.get(label.kind, label.kind)
+                    heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text), names))
+        number = next((each for each in heading.numbers[max(count - 2, 0) :] if _is_on(line, each.run)), None)
         for kind, mention in _dates(line, conventions, number):
             (heading.due_dates if kind == "due" else heading.dates).append(mention)
-    if heading.title and heading.title.value != "credit_note":
-        heading.numbers = [each for each in heading.numbers if each.rank != _NUMBER_RANKS["credit_note"]]
+    _keep_its_own(heading)
     return heading
+
+
+def _keep_its_own(heading: Heading) -> None:
+    """A credit note names the invoice that it corrects, an invoice may name a credit note, and both a payment."""
+    kind = heading.title.value if heading.title else None
+    if kind != "receipt":
+        heading.dates = [each for each in heading.dates if each.names != "receipt"]
+    # A bare `No.` is the document's only beside its title or its date.
+    anchors = [heading.title, *leading(heading.dates)[:1]] if kind in ("invoice", "credit_note") else []
+    rows = {(each.run.page_number, each.run.row + step) for each in anchors if each for step in range(-2, 3)}
+    heading.numbers = [n for n in heading.numbers if n.names != "number" or (n.run.page_number, n.run.row) in rows]
+    if kind == "credit_note":
+        # Some call their own number an invoice's, so it is a rival to one whose label says nothing.
+        vague = ("invoice", "number", "document_number")
+        heading.numbers = [replace(n, rank=2) if n.names in vague and n.rank > 1 else n for n in heading.numbers]
+        heading.dates = [replace(each, rank=2.5) if each.names == "invoice" else each for each in heading.dates]
+    elif kind:
+        heading.numbers = [each for each in heading.numbers if each.names != "credit_note"]
+        heading.dates = [each for each in heading.dates if each.names != "credit_note"]
+
+
+def _is_on(line: Line, run: Run) -> bool:
+    return (run.page_number, run.row) == (line.runs[0].page_number, line.runs[0].row)
+
+
+def _is_only_a_number(line: Line, place: int, label: Found, code: Run) -> bool:
+    """`No. 027`, as against `No. 5, High Street`, `Tel | No. 555`, or the heading of the items' numbers."""
+    before = line.runs[place - 1 : place] if place else []
+    is_qualified = any(line.runs[place].x - run.right < 3 * run.height for run in before)
+    ends_run = any(run.words[-1].page_box is code.words[-1].page_box for run in line.page.rows[code.row].runs)
+    return not (label.start or is_qualified or line.amounts or _heads_items(line.runs)) and ends_run
+
+
+def _heads_items(runs: list[Run]) -> bool:
+    return len(runs) > 2 and any(COLUMNS.whole(run.text) in ("description", "quantity") for run in runs)
 
 
 def _is_priced(line: Line, code: Run) -> bool:
@@ -149,6 +189,9 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
     for place, run in enumerate(line.runs):
         floor = 0
         dates = [date for date in find_dates(run.text, conventions) if date.year]
+        if dates and len(run.text) > dates[0].end - dates[0].start:
+            ranges = [each for each in find_periods(run.text, conventions) if not each.is_month]
+            dates = [date for date in dates if not any(p.first.start <= date.start < p.last.end for p in ranges)]
         if not dates and len(run.text) == 8 and (compact := parse_date(run.text, conventions)) and compact.year:
             dates = [compact] if place and "date" in line.runs[place - 1].text.lower() else []
         for date in dates:
@@ -161,21 +204,24 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
             is_apart = not words_before or before.rstrip().endswith((",", ", den", ", le"))
             unlabelled = ("other", 0.0) if words_before > 3 or line.amounts else ("date", 1.5 if is_apart else 1.0)
             kind, rank = _labelled_date(before, printed, line) or unlabelled
-            if (
-                number
-                and number.rank >= 2
-                and printed.x > number.run.x
-                and DATED.fullmatch(before.split(number.value)[-1])
-            ):
-                kind, rank = "issued", 4 if number.rank >= 3 else 3
+            names = {"invoiced": "invoice", "paid": "receipt"}.get(kind)
+            if number and number.rank >= 2 and printed.x > number.run.x:
+                if DATED.fullmatch(before.split(number.value)[-1]):
+                    kind, rank, names = "issued", 4 if number.rank >= 3 else 3, number.names
+                elif (kind, rank) == ("date", 3) and number.rank >= 3:
+                    rank, names = 3.5, number.names
             if kind != "other" and not (len(dates) > 1 and rank < 2):
-                yield kind, Mention(date, printed, rank, date.iso)
+                yield kind, Mention(date, printed, rank, date.iso, names)
             floor = date.end
 
 
 def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] | None:
     """By the label that ends just before the date, or else stands over it."""
     above = line.page.above(printed, 1.5)
+    if above and _heads_items(line.page.rows[above.row].runs) and HEADINGS.whole(above.text) != "due":
+        above = None
+        if not has_words(before):
+            return "other", 0
     for text in (before, above.text if above and not any(map(str.isdigit, above.text)) else ""):
         labels = [each for each in HEADINGS.find(text) if each.kind in ("other", "due", *_DATE_RANKS)]
         rest = text[labels[-1].end :] if labels else ""
@@ -183,6 +229,8 @@ def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] |
             label = labels[-1]
             if label.kind == "date" and labels[:-1] and labels[-2].kind != "date":
                 label = labels[-2]
+            elif label.kind == "other" and labels[:-1] and text[labels[-2].end : label.start].strip() in ("/", "="):
+                label = labels[-2]  # `Invoice date / Delivery date`
             words = text[: label.start].split()
             is_qualified = label.kind == "date" and bool(words) and words[-1].rstrip("-").isalpha()
             return label.kind, _DATE_RANKS.get(label.kind, 3) - is_qualified

@@ -71,7 +71,7 @@ def find_items(lines: list[Line], figures: list[Figure], skip: set[Printed], end
 
 
 def _is_sum(figure: Figure | None, lines: list[Line]) -> bool:
-    if figure is None or figure.role not in (*LEVELS, Role.CARRIED, Role.ASIDE, Role.TAX):
+    if figure is None or figure.role not in (*LEVELS, Role.CARRIED, Role.ASIDE, Role.TAX, Role.PREVIOUS):
         return False
     others = [each for each in lines[figure.line].numbers if not each.is_percent]
     return figure.is_plain or (figure.role in (Role.SUBTOTAL, Role.CARRIED) and len(others) == 1)
@@ -144,6 +144,9 @@ def _own_line_description(line: Line | None, headings: Headings) -> Run | None:
 
 def _description(line: Line, headings: Headings) -> Run | None:
     columns = [each for each in line.amounts if len(line.runs) > 1 or len(line.amounts) > 1 or headings == {}]
+    # An amount in the midst of words is part of the description.
+    inner = {id(word.page_box) for run in line.runs if has_words(run.words[0].text) for word in run.words[1:-1]}
+    columns = [each for each in columns if each.ends_run or id(each.run.words[0].page_box) not in inner]
     figures = {id(word.page_box) for each in columns for word in each.run.words}
     runs = [Run(words) for run in line.runs if (words := [w for w in run.words if id(w.page_box) not in figures])]
     worded = [run for run in runs if has_words(run.text) and sum(map(str.isalpha, run.text)) > (3 if figures else 2)]

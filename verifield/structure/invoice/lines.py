@@ -155,7 +155,10 @@ def column_headings(line: Line) -> dict[str, list[Run]]:
     headings: dict[str, list[Run]] = {}
     for run in line.runs:
         if len(run.words) <= 8:
-            for found in COLUMNS.find(run.text):
+            labels = COLUMNS.find(run.text)
+            # `Item subtotal` heads amounts.
+            is_one = len(line.runs) > 2 and [each.kind for each in labels] == ["description", "amount"]
+            for found in labels[1:] if is_one and len(run.words) == 2 else labels:
                 headings.setdefault(found.kind, []).append(run.span(found.start, found.end))
     names_items = "description" in headings or "quantity" in headings
     covered = sum(len(run.text) for runs in headings.values() for run in runs)

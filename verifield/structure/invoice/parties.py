@@ -11,6 +11,7 @@ from verifield.values import find_ibans
 
 _TAX_ID = re.compile(r"[\W_]*((?:[A-Z]{1,3} ?)?\d[\dA-Z]{0,14}(?:[ .-]?\d[\dA-Z]*){1,4})")
 _POSTCODE = re.compile(r"\b(?:\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b")
+_STREET_OR_CODE = re.compile(r"^\d+,? |(?:\d\D*){4}")
 _LETTERHEAD_LINES, _LONGEST_BLOCK, _SHORTEST_TAX_ID = 5, 9, 9
 
 
@@ -27,7 +28,7 @@ def add_parties(builder: Builder, lines: list[Line]) -> None:
                 if label.kind != "third_party" and not builder.data[label.kind]:
                     _add_block(builder, label.kind, block)
     top = [
-        run for line in first_page[:_LETTERHEAD_LINES] for run in line.runs if id(run.words[0].page_box) not in owners
+        run for line in first_page[:_LETTERHEAD_LINES] for run in line.runs if id(run.words[-1].page_box) not in owners
     ]
     named = [
         (run, form) for run in top if (form := LEGAL_FORM.search(run.text)) and has_words(run.text[: form.start()])
@@ -36,6 +37,9 @@ def add_parties(builder: Builder, lines: list[Line]) -> None:
         run, form = named[0]
         name = run.span(len(run.text) - len(run.text.lstrip(".,*-' ")), form.end())
         builder.set(("seller", "name"), name.text, name)
+    seller, buyer = ((builder.data[party] or {}).get("name") for party in ("seller", "buyer"))
+    if seller and seller == buyer:  # A payment slip is addressed to the seller.
+        builder.clear("buyer")
 
     found: dict[tuple[str, str], dict[str, Run]] = {}
     for line in lines:
@@ -71,12 +75,16 @@ def _add_block(builder: Builder, party: str, block: list[Run]) -> None:
     texts = []
     for run in block:
         label, colon, value = run.text.partition(":")
+        if len(run.words) > _LONGEST_BLOCK:
+            break
         if not colon and not HEADINGS.first(run.text):
             texts.append(run)
+        elif not texts and label.lower() in ("attn", "attention") and value.strip():
+            texts.append(run.span(len(label) + 1, len(run.text)))
         elif PARTIES.whole(label) == "name" and value.strip():
             texts = [run.span(len(label) + 1, len(run.text))]
             break
-    if not texts or not has_words(texts[0].text) or sum(map(str.isdigit, texts[0].text)) > 3:
+    if not texts or not has_words(texts[0].text) or _STREET_OR_CODE.search(texts[0].text):
         return
     builder.set((party, "name"), texts[0].text, texts[0])
     last = next((i for i, run in enumerate(texts[:5]) if i > 1 and _POSTCODE.search(run.text)), 0)

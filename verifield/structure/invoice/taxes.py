@@ -46,7 +46,9 @@ def find_tax_tables(lines: list[Line]) -> TaxTables:
     since_heading, tax_so_far = _LONGEST_GAP + 1, Decimal(0)
     for line in lines:
         if not line.amounts:
-            since_heading = 0 if _is_heading(line) else since_heading + 1 + _LONGEST_GAP * bool(column_headings(line))
+            # The items' headings may have a second line, such as `(excl. VAT)  (incl. VAT)`.
+            is_heading = _is_heading(line) and not (line.index and column_headings(lines[line.index - 1]))
+            since_heading = 0 if is_heading else since_heading + 1 + _LONGEST_GAP * bool(column_headings(line))
             continue
         label = " ".join(run.text for run in line.between(None, line.amounts[0]))
         meaning = meaning_of(label)

@@ -199,6 +199,11 @@ def _settlement(candidate: Candidate) -> Settlement:
     if not paid and dues:
         paid = [each for each in candidate.after if each.role in (None, Role.DISCOUNT) and each.line < dues[0].line]
         paid = [each for each in paid if abs(total) - abs(each.value) == abs(dues[0].value) and each.value][:1]
+    if not paid and dues:
+        # An account's summary lists what was paid before it comes to the new charges.
+        earlier = [each for each in candidate.before if each.role is Role.PAID and each.value]
+        left_over = total + (previous.value if previous else 0) - sum(abs(each.value) for each in earlier)
+        paid = earlier if left_over == dues[0].value else []
     rounding = candidate.rounding.value if candidate.rounding else Decimal(0)
     owed = {total + extra + (previous.value if previous else 0) for extra in (0, rounding, -abs(rounding))}
     for payments in [*([each] for each in sorted(paid, key=lambda each: not each.printed.is_sure)), paid]:

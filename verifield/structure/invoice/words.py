@@ -211,7 +211,7 @@ HEADINGS = Labels(
             "en": "invoice to|invoice address|invoice period|original invoice|related invoice|previous invoice"
             "|last invoice|against invoice|for invoice|to invoice|delivery date|order date|ship date|shipping date"
             "|date of supply|service date|printed date|print date|printed|expiry|expires|valid until|period"
-            "|check in|check out|arrival|departure|payment date|date paid|order no|order number|customer no"
+            "|check in|check out|arrival|departure|delivered|shipped|ordered|order no|order number|customer no"
             "|customer number|account no|account number|po number|phone number|tel no|reg no|date of birth",
             "de": "lieferdatum|leistungsdatum|bestelldatum|auftragsdatum|lieferscheindatum|zeitraum|bestellung vom"
             "|auftrag vom|lieferung vom|leistungszeitraum|abrechnungszeitraum|rechnungszeitraum|zur rechnung"
@@ -230,14 +230,20 @@ HEADINGS = Labels(
             "es": "vencimiento|fecha de vencimiento|fecha vencimiento",
             "nl": "vervaldatum|vervaldag|uiterste betaaldatum|te betalen voor",
         },
-        "issued": {
-            "en": "invoice date|inv date|date of invoice|date of issue|issue date|date issued|issued|issued on"
-            "|bill date|billing date|receipt date|document date|doc date|tax point|credit note date|credit date",
-            "de": "rechnungsdatum|belegdatum|ausstellungsdatum|gutschriftsdatum|gutschriftdatum",
-            "fr": "date de facture|date de la facture|date facture|date de facturation|date d émission|émise le"
-            "|date de l avoir",
-            "es": "fecha de factura|fecha factura|fecha de la factura|fecha de emisión|fecha de expedición",
+        "paid": {"en": "payment date|date paid|paid on", "de": "bezahlt am", "fr": "payé le", "nl": "betaald op"},
+        "invoiced": {
+            "en": "invoice date|inv date|date of invoice",
+            "de": "rechnungsdatum",
+            "fr": "date de facture|date de la facture|date facture",
+            "es": "fecha de factura|fecha factura|fecha de la factura",
             "nl": "factuurdatum",
+        },
+        "issued": {
+            "en": "date of issue|issue date|date issued|issued|issued on"
+            "|bill date|billing date|receipt date|document date|doc date|tax point|credit note date|credit date",
+            "de": "belegdatum|ausstellungsdatum|gutschriftsdatum|gutschriftdatum",
+            "fr": "date de facturation|date d émission|émise le|date de l avoir",
+            "es": "fecha de emisión|fecha de expedición",
         },
         "date": {"en": "date|dated", "de": "datum", "es": "fecha", "ms": "tarikh"},
         "credit_number": {
@@ -359,4 +365,5 @@ DATED = re.compile(r"\W*(?:vom|von|du|en date du|del?|de fecha|van|d\.d|of|dated
 LEGAL_FORM = re.compile(
     r"(?i:sdn\.? ?bhd|\b(?:ltd|limited|llc|llp|inc|corp|corporation|plc|gmbh|sarl|berhad|enterprise|trading)\b)\.?"
     r"(?: & Co\.?(?: KG)?)?|\b(?:S/B|AG|KG|UG|OHG|GbR|SAS|EURL|S\.?[AL]\.?U?|[BN]\.?V\.?|V\.?O\.?F\.?)(?!\w)"
+    r"(?<!, NV)(?! \d{4,5}(?:-\d{4})?$)"  # Nevada and South Australia
 )

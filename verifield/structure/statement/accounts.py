@@ -170,6 +170,8 @@ def _summary_of(part: Account, accounts: list[Account]) -> Account | None:
             continue
         opening = part.value("opening", "brought")
         is_same = any(a.is_same_number(b) for a in account.numbers()[-1:] for b in part.numbers())
+        # A summary may stand above the account's number.
+        is_same |= account is accounts[-1] and not account.numbers() and opening is None
         if (is_same and opening is None) or (opening == account.value("opening") and (is_same or opening)):
             return account
     return None

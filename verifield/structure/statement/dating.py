@@ -24,7 +24,8 @@ class Dating:
         return self.lender.give_year(date) if self.lender and not date.year else date
 
 
-def find_dating(ledger: Ledger) -> Dating:
+def find_dating(ledger: Ledger, before: Dating) -> Dating:
+    """Accounts on one statement share its dates, so `before` gives what this one lacks."""
     details = ledger.account.details
     step = max(len(ledger.postings) // _SAMPLE, 1)
     days = [posting.date.date for posting in ledger.postings[::step] if posting.date and posting.date.date]
@@ -38,6 +39,10 @@ def find_dating(ledger: Ledger) -> Dating:
     if issued := next((detail for detail in details if detail.kind == "issued"), None):
         dating.issued = _ends(issued)[1]
     _choose_lender(dating, ledger, days)
+    if not dating.lender:
+        if not dating.start:
+            return before
+        dating.lender, dating.lender_runs = before.lender, before.lender_runs
     if dating.start and dating.end:
         dating.start = dating.give_year(dating.start[0]), dating.start[1]
         dating.end = dating.give_year(dating.end[0]), dating.end[1]

@@ -30,7 +30,7 @@ _LOOSE_IBAN = re.compile(r"[\s:.]*(?P<number>[A-Z]{2} ?\d\d(?: ?[A-Z\d]){8,30})(
 _NAME = re.compile(r"[^\W\d_][^\d:@/|]{3,60}")
 _STREET = re.compile(r"(?:\d+[\w-]*,? [^\W\d_]{2}.*|[^\W\d_][^\d:]{3,} \d{1,4} ?[a-zA-Z]?)")
 _BANK = re.compile(r"ban[ckq]|sparkasse|credit|union|trust|society|services|financial|savings|p\.? ?o\.? box", re.I)
-_CODE = re.compile(r"\b[A-Z]{3}\b|[€£₹]")
+_CODE = re.compile(r"\b(?:[A-Z]{3}|Euro|EURO|euros|Rs)\b|[€£₹]")
 _LONGEST_PHRASE = 14
 
 

@@ -32,7 +32,8 @@ class Entry:
     balance: Cell | None = None
     words: list[Run] = field(default_factory=list)
     reference: Run | None = None
-    has_balance_column: bool = False
+    is_foreign: bool = False
+    """Whether it has no date, and words in the column of dates, like a line of a box under the table."""
 
     @property
     def index(self) -> int:
@@ -83,10 +84,9 @@ def part_line(line: Line, grid: Grid, conventions: Conventions) -> Parts:
     return Parts(line, date, dates, values or [*money.items()][:1], balance, runs, reference, is_foreign)
 
 
-def gather(parts: Sequence[Parts | None], section: Section, grid: Grid, before: Entry | None) -> list[Entry]:
+def gather(parts: Sequence[Parts | None], section: Section, before: Entry | None) -> list[Entry]:
     """None stands for a line that breaks the flow, such as a total. `before` ended the previous page."""
-    has_balances = any(column.role == "balance" for column in grid.money)
-    amount_first = 2 * sum(bool(p.values) for p in parts if p and p.date) >= sum(1 for p in parts if p and p.date)
+    amount_first = _has_amounts_first(parts)
     entries: list[Entry] = []
     current = before if before and before.amount is None else None
     loose: list[Parts] = []
@@ -102,7 +102,7 @@ def gather(parts: Sequence[Parts | None], section: Section, grid: Grid, before: 
             for each in loose:
                 _add(current, each)
         else:
-            entry = Entry(section, [], has_balance_column=has_balances)
+            entry = Entry(section, [])
             if before and not entries and part.date:
                 _finish_over_page(before, loose, part)
             _share(loose, current, (entry, part), amount_first)
@@ -111,10 +111,21 @@ def gather(parts: Sequence[Parts | None], section: Section, grid: Grid, before: 
         for role, cell in part.values[:-1]:
             # A debit and a credit on one line are two transactions.
             _add(current, replace(part, values=[(role, cell)], balance=None))
-            entries.append(current := Entry(section, [], has_balance_column=has_balances))
+            entries.append(current := Entry(section, []))
         _add(current, part)
     _share(loose, current, None, amount_first)
     return _without_bare_dates(entries)
+
+
+def _has_amounts_first(parts: Sequence[Parts | None]) -> bool:
+    """Whether an amount stands on its description's first line. If it is on the last, no day ends in mere words."""
+    dated = [part for part in parts if part and part.date]
+    if 2 * sum(bool(part.values) for part in dated) < len(dated):
+        return False
+    own = [part for part in parts if part and not part.is_foreign and (part.words or part.values)]
+    after_words = [b for a, b in pairwise([*own, None]) if a and not (a.date or a.values or a.balance)]
+    ends_day = any(part is None or part.date for part in after_words)
+    return ends_day or not any(part and part.values and part.words for part in after_words)
 
 
 def _continues(entry: Entry, part: Parts, loose: list[Parts]) -> bool:
@@ -135,6 +146,7 @@ def _add(entry: Entry, part: Parts) -> None:
     entry.other_dates = part.other_dates | entry.other_dates
     if part.values:
         entry.column, entry.amount = part.values[-1]
+        entry.is_foreign = part.is_foreign and not entry.date
     entry.balance = part.balance or entry.balance
     entry.reference = entry.reference or part.reference
     entry.words += (
@@ -215,7 +227,7 @@ def _is_flush(run: Run, grid: Grid, role: str) -> bool:
 
 def _is_reference(run: Run, grid: Grid) -> bool:
     under = any(title.role == "reference" and title.overlap(run.x, run.right) > 0 for title in grid.titles)
-    return under and len(run.words) <= 2 and any(map(str.isdigit, run.text))
+    return under and sum(any(map(str.isalnum, w.text)) for w in run.words) <= 2 and any(map(str.isdigit, run.text))
 
 
 def _without(run: Run, used: set[PlacedWord]) -> Run | None:

@@ -18,6 +18,8 @@ _LONGEST_LABEL = 14
 _LINES_ABOVE = 3
 _REWARDS = ("points", "rewards", "reward", "cashback", "cash back", "miles", "year to date", "punkte", "puntos")
 _REWARDS_REACH = 7
+_CAPTIONS = ("opening", "closing", "credits", "debits")
+_LONGEST_COLUMN = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -102,8 +104,7 @@ def _label_cells(before: list[Cell]) -> list[Cell]:
         if FIGURES.find(text):
             start = index
             break
-        is_one_phrase = index and before[index].run.x - before[index - 1].run.right < before[index].run.height
-        if _own_words(text, []) and not is_one_phrase:
+        if _own_words(text, []):
             break
     return before[start - 1 if start and before[start - 1].date else start :]
 
@@ -116,29 +117,51 @@ def _beneath(lines: Sequence[Line], line: Line, beside: list[Figure], convention
     for cell in line.amounts:
         if cell in named or not cell.is_apart:
             continue
-        stack: list[Cell] = []
-        low = cell.run
-        for above in lines[max(line.index - _LINES_ABOVE - 2, 0) : line.index][::-1]:
-            reach = (0.9 if stack else 2.0) * max(line.unit, low.height)
-            if above.page_number != line.page_number or low.y - above.row.bottom > reach:
-                break
-            over = [other for other in above.cells if other.run.overlap_x(low) > 0 and other.kind != "mark"]
-            is_taken = bool(over) and any(other.is_amount for other in above.cells[above.cells.index(over[-1]) :][:2])
-            if is_taken or any(other.money for other in over) or len(stack) > _LINES_ABOVE:
-                break
-            if over:
-                # A label's date is a cell of its own, but of the same phrase.
-                runs = [run for run in above.row.runs if run.overlap_x(low) > 0]
-                low = max(runs, key=low.overlap_x)
-                stack.insert(0, Cell(low, "text"))
-                if FIGURES.whole(" ".join(each.run.text for each in stack)) in ("opening", "closing"):
-                    break
+        caption = _caption(lines, line, cell)
+        stack = caption or _label_above(lines, line, cell)
         figure = _labelled(line, cell, stack, conventions) if stack else None
         rival = next((other for other in beside if other.cell is cell), None)
-        if figure and (rival is None or (figure.kind in ("opening", "closing") and figure.is_whole)):
+        if figure and (rival is None or caption or (figure.kind in ("opening", "closing") and figure.is_whole)):
             if rival:
                 beside.remove(rival)
             yield figure
+
+
+def _label_above(lines: Sequence[Line], line: Line, amount: Cell) -> list[Cell]:
+    stack: list[Cell] = []
+    low = amount.run
+    for above in lines[max(line.index - _LINES_ABOVE - 2, 0) : line.index][::-1]:
+        reach = (0.9 if stack else 2.0) * max(line.unit, low.height)
+        if above.page_number != line.page_number or low.y - above.row.bottom > reach:
+            break
+        over = [other for other in above.cells if other.run.overlap_x(low) > 0 and other.kind != "mark"]
+        is_taken = bool(over) and any(other.is_amount for other in above.cells[above.cells.index(over[-1]) :][:2])
+        if is_taken or any(other.money for other in over) or len(stack) > _LINES_ABOVE:
+            break
+        if over:
+            # A label's date is a cell of its own, but of the same phrase.
+            runs = [run for run in above.row.runs if run.overlap_x(low) > 0]
+            low = max(runs, key=low.overlap_x)
+            stack.insert(0, Cell(low, "text"))
+            if FIGURES.whole(" ".join(each.run.text for each in stack)) in ("opening", "closing"):
+                break
+    return stack
+
+
+def _caption(lines: Sequence[Line], line: Line, amount: Cell) -> list[Cell]:
+    """The label under an amount, where amounts and labels take turns down the page and a label comes last."""
+    column: list[Cell] = []
+    low = amount.run
+    for below in lines[line.index + 1 : line.index + _LONGEST_COLUMN]:
+        if below.page_number != line.page_number or below.row.y - low.bottom > 2 * below.unit:
+            break
+        if cell := next((each for each in below.cells if each.run.overlap_x(low) > 0), None):
+            is_caption = cell is below.cells[-1] and cell.kind == "text" and FIGURES.whole(cell.run.text) in _CAPTIONS
+            if not (cell.is_amount if len(column) % 2 else is_caption):
+                break
+            column.append(cell)
+            low = cell.run
+    return column[:1] if len(column) % 2 else []
 
 
 def _labelled(line: Line, cell: Cell, label_cells: list[Cell], conventions: Conventions) -> Figure | None:

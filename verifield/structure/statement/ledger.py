@@ -13,7 +13,7 @@ from verifield.structure.statement.postings import Balances, Posting, list_posti
 from verifield.structure.statement.repeats import Repeats, find_repeats
 from verifield.structure.statement.segments import Section
 from verifield.structure.statement.signs import Signs, settle_signs
-from verifield.structure.statement.words import SIGNS_OF_TYPE
+from verifield.structure.statement.words import FIGURES, SIGNS_OF_TYPE
 
 _CARD_TITLES = ("statement", "abrechnung", "relevé", "extracto", "creditcard")
 
@@ -44,9 +44,20 @@ def read_ledger(account: Account) -> Ledger:
             break
     assert best is not None
     best = _without_a_section(best, figures) or best
+    _keep_further_lines(best, postings)
     for row, again in best.repeats.pairs:
         row.details, row.reference = again.entry.words, row.reference or again.reference
     return best
+
+
+def _keep_further_lines(ledger: Ledger, postings: list[Posting]) -> None:
+    """An undated line that proved to be no transaction describes the one right above it."""
+    kept = set(ledger.postings)
+    for row, below in pairwise(postings):
+        entry = below.entry
+        is_further = not entry.date and entry.index == row.entry.lines[-1].index + 1
+        if is_further and row in kept and below not in kept and not any(FIGURES.whole(w.text) for w in entry.words):
+            row.details = entry.words
 
 
 def _is_card(account: Account) -> bool:
@@ -68,8 +79,11 @@ def _choices(postings: list[Posting]) -> Iterator[tuple[list[Posting], Repeats]]
         yield once, repeats
         charges = [p for p in once if p.is_sure or p.entry.balance or p.entry.section.kind == "charges"]
         yield charges, repeats
-    dated = [posting for posting in sure if posting.entry.date]
-    if 0 < len(sure) - len(dated) <= len(dated) and not any(posting.entry.balance for posting in sure):
+    if 0 < len(own := [posting for posting in sure if not posting.entry.is_foreign]) < len(sure):
+        yield own, repeats
+    # A row's further lines may have an amount too: in a foreign currency, or a fee that it includes.
+    dated = [posting for posting in sure if posting.entry.date or posting.entry.balance]
+    if 0 < len(sure) - len(dated) <= len(dated):
         yield dated, repeats
     if repeats.sections:
         yield main, Repeats()

@@ -9,11 +9,10 @@ from verifield.layout.text import Row, Run
 from verifield.structure.context import Context
 from verifield.structure.statement.money import Money, plain_money, read_money
 from verifield.values import Conventions, Date, currency_code, find_amounts, find_dates, parse_date, parse_sign
-from verifield.values.dates import has_digit
+from verifield.values.dates import DAY_AND_MONTH, has_digit
 
 _HAS_CENTS = re.compile(r"[.,]\d\d(?!\d)").search
 _MAY_HOLD_DATE = re.compile(r"\d[./\-–] ?\d|\d\d \d\d \d{4}|(?<!\d)\d\d?(?!\d)").search
-_DAY_AND_MONTH = re.compile(r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _OPENS_AMOUNT = re.compile(r"[-+−–(]?[$€£₹]?[-−–(]?")
 _THOUSANDS = re.compile(r"[-+]?\d{1,3}(?: \d{3})*")
 _LONGEST_CELL, _LONGEST_RUN = 32, 240
@@ -55,6 +54,10 @@ class Line:
     def is_row_like(self) -> bool:
         """Whether it has a date, and further right a number."""
         return bool(self.dates) and any(cell.money and cell.run.x > self.dates[0].run.x for cell in self.cells)
+
+    def with_cells(self, cells: list[Cell]) -> "Line":
+        row = self.row if len(cells) == len(self.cells) else Row([cell.run for cell in cells])
+        return Line(self.index, row, self.page_number, self.unit, cells)
 
     def gap_below(self, above: "Line") -> float:
         """The distance between the two lines' middles, in heights of a line."""
@@ -122,17 +125,19 @@ def _parts(run: Run, conventions: Conventions) -> list[Cell]:
             after_words |= sum(map(str.isalpha, between)) > (3 if date else 0)
         cells.append(Cell(run.span(start, end), "date" if date else "money", date, money, not after_words))
         position = end
-    if text[position:].strip():
-        cells.append(Cell(run.span(position, len(text)) if position else run, "text"))
+    if rest := text[position:].strip():
+        # As in `48.06 D`, where no `C` shows the letter to be a sign.
+        is_sign = len(cells) == 1 and cells[0].money and len(rest) == 1 and rest.isalpha() and parse_sign(rest)
+        cells.append(Cell(run.span(position, len(text)) if position else run, "sign" if is_sign else "text"))
     return cells
 
 
 def _find_dotted_dates(cells: list[Cell], conventions: Conventions) -> None:
     """`12.10` is a date where it opens a line that goes on with words and ends in an amount."""
-    if len(cells) < 3 or not _DAY_AND_MONTH.fullmatch(cells[0].run.text):
+    if len(cells) < 3 or not DAY_AND_MONTH.fullmatch(cells[0].run.text):
         return
     for cell in cells[:2]:
-        if cell.money and _DAY_AND_MONTH.fullmatch(cell.run.text) and any(other.kind == "text" for other in cells[1:3]):
+        if cell.money and DAY_AND_MONTH.fullmatch(cell.run.text) and any(other.kind == "text" for other in cells[1:3]):
             cell.date = parse_date(cell.run.text, conventions)
             if cell.date:
                 cell.kind, cell.money = "date", None

@@ -9,6 +9,7 @@ from itertools import pairwise
 from verifield.layout.text import Run
 from verifield.structure.outcome import Term
 from verifield.structure.statement.accounts import Account, magnitude
+from verifield.structure.statement.days import centred_dates
 from verifield.structure.statement.entries import Entry
 from verifield.structure.statement.figures import BALANCES, Figure
 from verifield.structure.statement.lines import Cell
@@ -63,7 +64,7 @@ def balance_value(cell: Cell, polarity: int, side: Sign | None = None) -> Decima
 
 def list_postings(account: Account) -> tuple[list[Posting], list[Figure]]:
     """Also gives the balances that stand on a line of their own with no label."""
-    merged = _merges_dates(account.entries)
+    merged, centred = _merges_dates(account.entries), centred_dates(account.entries)
     postings: list[Posting] = []
     bare: list[Figure] = []
     day: Cell | None = None
@@ -72,7 +73,8 @@ def list_postings(account: Account) -> tuple[list[Posting], list[Figure]]:
         day = entry.date or (day if entry.section is section or entry.section.heading is None else None)
         section = entry.section
         if entry.amount and (entry.date or magnitude(entry.amount) != 0):
-            postings.append(Posting(entry, day, bool(entry.date) or merged, reference=entry.reference))
+            is_sure = bool(entry.date) or merged
+            postings.append(Posting(entry, centred.get(entry, day), is_sure, reference=entry.reference))
         elif entry.balance and not entry.amount:
             before = magnitude(postings[-1].entry.balance) if postings else None
             if entry.words and before not in (None, magnitude(entry.balance)):
@@ -118,6 +120,13 @@ def sort_balances(figures: Sequence[Figure], postings: Sequence[Posting], newest
             (above if figure.line.index <= first else below).append(figure)
     _keep_page_summaries(found)
     _share_ends(found, above, below, newest_first)
+    days = [posting.day[-5:] for posting in postings if posting.day][:: -1 if newest_first else 1]
+    for figure in [] if found.opening or not days else found.weak_closing:
+        # A balance as at the first day is no closing one.
+        if figure.date and figure.date[0].iso[-5:] <= days[0] < days[-1] and figure in above:
+            found.opening.append(figure)
+            found.weak_closing.remove(figure)
+            break
     return found
 
 

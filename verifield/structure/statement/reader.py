@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from verifield.layout.text import Run
 from verifield.structure.builder import Builder, Path, cite, pointer
@@ -27,9 +28,7 @@ def read(context: Context, found: Survey) -> Structured:
     dating = Dating()
     for number, ledger in enumerate(found.ledgers):
         builder.put(("accounts", number), dict.fromkeys(_ACCOUNT_KEYS))
-        # Accounts on one statement share its dates.
-        own = find_dating(ledger)
-        dating = own if own.lender or own.start else dating
+        dating = find_dating(ledger, dating)
         identify(builder, number, found, context)
         for key, dated in (("periodStart", dating.start), ("periodEnd", dating.end), ("statementDate", dating.issued)):
             if dated:
@@ -76,7 +75,7 @@ class _Writer:
             if cell.date and role in _OTHER_DATES:
                 builder.set((*path, _OTHER_DATES[role]), self.dating.give_year(cell.date), cell.run)
         if words := _description(entry.words, posting.details):
-            builder.set((*path, "description"), " ".join(run.text for run in words), words)
+            builder.set((*path, "description"), _as_printed(words), words)
         if posting.reference:
             builder.set((*path, "reference"), posting.reference.text, posting.reference)
         if entry.amount:
@@ -120,6 +119,12 @@ def _places(cell: Cell) -> int | None:
 def _up_to_a_balance(postings: Sequence[Posting]) -> Sequence[Posting]:
     end = next((index for index, posting in enumerate(postings) if posting.entry.balance), -1)
     return postings[: end + 1]
+
+
+def _as_printed(runs: list[Run]) -> str:
+    """A word that was cut around a date or an amount is one word again."""
+    gaps = ("" if a.words[-1].page_box is b.words[0].page_box else " " for a, b in pairwise(runs))
+    return runs[0].text + "".join(gap + run.text for gap, run in zip(gaps, runs[1:], strict=True))
 
 
 def _description(words: list[Run], again: list[Run]) -> list[Run]:

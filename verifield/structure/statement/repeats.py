@@ -27,12 +27,13 @@ def find_repeats(postings: Sequence[Posting]) -> Repeats:
     repeats = Repeats()
     known: dict[tuple[str, Decimal | None], deque[Posting]] = defaultdict(deque)
     # The listing with running balances is the main one, wherever it stands.
-    ranked = sorted(sections.values(), key=lambda rows: (not rows[0].entry.has_balance_column, bool(_side(rows[0]))))
-    has_running = bool(ranked) and ranked[0][0].entry.has_balance_column
-    for rows in ranked:
+    ranked = sorted(sections.values(), key=lambda rows: (not _has_balances(rows), bool(_side(rows[0]))))
+    has_running = bool(ranked) and _has_balances(ranked[0])
+    for section in ranked:
+        rows = [row for row in section if not row.entry.is_foreign] or section
         twins = [row for row in rows if _twin(known, row)]
         is_by_type = has_running and rows[0].entry.section.kind in (*_SIDES, "payments")
-        if rows[0].entry.has_balance_column or not (2 * len(twins) > len(rows) or is_by_type):
+        if _has_balances(rows) or not (2 * len(twins) > len(rows) or is_by_type):
             for row in rows:
                 known[_key(row)].append(row)
             continue
@@ -45,6 +46,10 @@ def find_repeats(postings: Sequence[Posting]) -> Repeats:
                 repeats.unmatched.append(row)
     _pair_misread(repeats, known)
     return repeats
+
+
+def _has_balances(rows: list[Posting]) -> bool:
+    return any(row.entry.balance for row in rows)
 
 
 def _key(posting: Posting) -> tuple[str, Decimal | None]:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from verifield.structure.context import Context
 from verifield.structure.statement.accounts import Item, share_out
+from verifield.structure.statement.days import date_bare_days
 from verifield.structure.statement.details import find_details
 from verifield.structure.statement.figures import find_figures
 from verifield.structure.statement.ledger import Ledger, read_ledger
 from verifield.structure.statement.lines import Line, read_lines
+from verifield.structure.statement.sidebars import without_sidebars
 from verifield.structure.statement.tables import Tables, read_tables
 
 
@@ -24,7 +26,8 @@ class Survey:
 
 
 def survey(context: Context) -> Survey:
-    lines = read_lines(context)
+    lines = without_sidebars(read_lines(context))
+    date_bare_days(lines, context.conventions)
     figures = find_figures(lines, context.conventions)
     tables = read_tables(lines, figures, context.conventions)
     in_rows = {line.index for entry in tables.entries if entry.amount for line in entry.lines}

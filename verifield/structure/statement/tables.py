@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from verifield.layout.text import Row
 from verifield.model.geometry import BoundingBox
 from verifield.structure.statement.columns import Grid, find_grid
 from verifield.structure.statement.entries import Entry, Parts, gather, part_line
@@ -13,6 +12,7 @@ from verifield.structure.statement.figures import BALANCES, TOTALS, Figure
 from verifield.structure.statement.headers import DATE_ROLES, MONEY_ROLES, VALUE_ROLES, Title
 from verifield.structure.statement.lines import Cell, Line
 from verifield.structure.statement.segments import Segment, cut
+from verifield.structure.statement.words import COLUMNS
 from verifield.values import Conventions, parse_sign
 
 
@@ -61,7 +61,7 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
             last = tables.entries[-1] if tables.entries else None
             before = last if last and last.section is segment.section and len(panels) == 1 else None
             parts = [_parts(line, own, figures, segment, conventions) for line in own_lines]
-            entries = gather(parts if segment.header else _from_first_row(parts), segment.section, own, before)
+            entries = gather(parts if segment.header else _from_first_row(parts), segment.section, before)
             if titles or grid or _is_table(entries, segment):
                 found += entries
                 grid = own if any(entry.amount and entry.date for entry in entries) else grid
@@ -122,10 +122,13 @@ def _is_figure(line: Line, figures: dict[int, list[Figure]]) -> bool:
 def _parts(
     line: Line, grid: Grid, figures: dict[int, list[Figure]], segment: Segment, conventions: Conventions
 ) -> Parts | None:
-    if line is segment.section.heading:
+    is_title = len(line.cells) == 1 and grid.role_at(line.row) and COLUMNS.whole(line.row.text) in MONEY_ROLES
+    if line is segment.section.heading or (is_title and line.cells[0].kind == "text"):
         return None
     parts = part_line(line, grid, conventions)
     named = [figure for figure in figures.get(line.index, ()) if figure.kind != "item"]
+    if sum(figure.label.row != line.row.row for figure in named) > 1:
+        return None  # A summary that runs across the page has columns of its own.
     if named and (_is_figure(line, figures) or not parts.values):
         figure = named[0]
         # In a table of merged dates, `TOTAL FUEL` with an amount and a balance is a purchase.
@@ -195,6 +198,5 @@ def _panels(lines: list[Line], titles: list[Title]) -> list[tuple[list[Line], li
         ]
         for place in dict.fromkeys(places):
             cells = [cell for cell, own in zip(line.cells, places, strict=True) if own == place]
-            row = Row([cell.run for cell in cells])
-            panels[place][0].append(Line(line.index, row, line.page_number, line.unit, cells))
+            panels[place][0].append(line.with_cells(cells))
     return panels

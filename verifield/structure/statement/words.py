@@ -22,7 +22,8 @@ COLUMNS = Labels({
               "processed|date processed|date entered|received by us|booking date|entry date|date paid|date credited",
         "de": "buchung|buchungstag|buchungsdatum|bu tag|gebucht",
         "fr": "date comptable|date de comptabilisation|date d'inscription",
-        "es": "fecha contable|f contable|fecha de cargo|liq", "nl": "boekdatum|boeking|datum boeking|verwerkt",
+        "es": "fecha contable|f contable|fecha de cargo|liq",
+        "nl": "geboekt op|boekdatum|boeking|datum boeking|verwerkt",
     },
     "transaction_date": {
         "en": "transaction date|trans date|tran date|txn date|date of transaction|trans|sale date|purchase date",
@@ -174,7 +175,8 @@ FIGURES = Labels({
     },
     "debits": {
         "en": "total debits|total debit|total withdrawals|total withdrawal|total paid out|total money out|total out|"
-              "total outgoing|total subtractions|total payments out|total amount debited|total debit amount",
+              "total outgoing|total outgoings|total subtractions|total payments out|total amount debited|"
+              "total debit amount",
         "de": "summe belastungen|summe der belastungen|summe soll|summe ausgänge|total belastungen|gesamtumsatz soll|"
               "summe zahlungsausgänge",
         "fr": "total des débits|total des retraits|total des sorties|total retraits",
@@ -272,8 +274,8 @@ DETAILS = Labels({
         "fr": "date du relevé|arrêté au|date d'arrêté|relevé au|relevé du", "es": "fecha de emisión|fecha de corte|"
               "fecha del extracto|fecha extracto", "nl": "datum afschrift|afschriftdatum",
     },
-    "currency": {"en": "currency", "de": "währung|kontowährung", "fr": "devise", "es": "divisa|moneda",
-                 "nl": "valuta|munteenheid"},
+    "currency": {"en": "currency", "de": "währung|kontowährung", "fr": "devise|monnaie du compte",
+                 "es": "divisa|moneda", "nl": "valuta|munteenheid"},
 })
 
 SIGNS_OF_TYPE = Labels({
