@@ -6,7 +6,8 @@ MODELS := .cache/test-models
 .PHONY: demo test lint install test-models bench system-packages constraints docs
 
 demo: .venv/base-installed
-	$(BIN)/verifield extract samples/statement.pdf --out out
+	$(BIN)/verifield extract samples/statement.pdf --out out --format json,html
+	@echo "Open out/statement.html to see each value on its page."
 
 test: install test-models system-packages
 	$(BIN)/pytest --numprocesses 2 --dist loadscope $(ARGS)

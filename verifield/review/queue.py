@@ -13,6 +13,7 @@ from verifield.model.geometry import BoundingBox
 from verifield.model.page import Status
 from verifield.model.result import DocumentStatus, Result
 from verifield.review.pointers import value_at
+from verifield.review.value_doubts import in_words
 
 _SUMS_UP_OTHERS = re.compile(r"\d+ (block|value|decision)s? needs? review\.|The check \S+ failed\.")
 _WILL_NOT_PASS = {
@@ -69,13 +70,14 @@ def open_items(document: str, result: Result) -> Iterator[Item]:
     if result.status is not DocumentStatus.NEEDS_REVIEW:
         return
     item = partial(Item, document=document, name=result.source.name, revision=result.revision)
-    citing = defaultdict(list)
+    citing, open_blocks = defaultdict(list), set()
     for pointer, citation in result.citations.items():
         for block_id in citation.block_ids:
             citing[block_id].append(pointer)
     for page in result.pages:
         for block in page.text_blocks:
             if block.status is Status.NEEDS_REVIEW:
+                open_blocks.add(block.id)
                 yield item(
                     kind="block",
                     subject=block.id,
@@ -89,12 +91,14 @@ def open_items(document: str, result: Result) -> Iterator[Item]:
                     bounding_box=BoundingBox.on_page(page.page_number, [block]),
                 )
     for pointer, citation in result.citations.items():
-        if citation.reasons:
+        # Settling a block may settle its value too, so the value waits its turn.
+        if citation.reasons and open_blocks.isdisjoint(citation.block_ids):
+            value = value_at(result.data, pointer)
             yield item(
                 kind="value",
                 subject=pointer,
-                text=str(value_at(result.data, pointer)),
-                explanation=f"In doubt: {', '.join(citation.reasons).replace('_', ' ')}.",
+                text=None if value is None else str(value),
+                explanation=in_words(citation.reasons),
                 confidence=citation.confidence,
                 cited=True,
                 pointers=[pointer],

@@ -1,4 +1,4 @@
-"""How long the viewer's main thread works on a long statement: `python -m tests.viewer.timing FILE.html`."""
+"""How long the viewer's main thread works on a long statement: `python -m benchmarks.viewer FILE.html`."""
 
 import sys
 from pathlib import Path
