@@ -13,7 +13,7 @@ from verifield.structure.context import Context
 from verifield.structure.invoice.figures import Figure
 from verifield.structure.invoice.heading import leading
 from verifield.structure.invoice.model import Invoice
-from verifield.structure.invoice.roles import TOTALS, Role
+from verifield.structure.invoice.roles import LEVELS, TOTALS, Role
 from verifield.structure.invoice.sheet import Sheet
 from verifield.structure.invoice.sums import Arithmetic, term
 from verifield.structure.invoice.totals import rank
@@ -69,6 +69,11 @@ def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator
     for candidate in sheet.candidates:
         if candidate.value == total:
             explained |= {ascent.base.value for ascent in candidate.ascents}
+    # The total may be converted further down.
+    printings = [each for each in sheet.figures if each.role in LEVELS and each.value == total]
+    currency = next(filter(None, (each.currency(sheet.conventions) for each in printings)), None)
+    later = (each for each in sheet.figures if currency and each.line > printings[0].line)
+    explained |= {each.value for each in later if each.currency(sheet.conventions) not in (None, currency)}
     agreeing = 0
     for figure in sheet.figures:
         if figure.role not in (*TOTALS, Role.DUE) or own.block_id in figure.printed.run.block_ids:
@@ -118,6 +123,8 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield f"{len(dates)} different dates could be the document's own."
     elif dates and dates[0].rank >= 3 and data.get("date") not in (None, dates[0].key):
         yield "Another date is labelled as the document's own."
+    elif dates and dates[0].rank < 1 and data.get("date") == dates[0].key and data.get("kind") != "receipt":
+        yield "The date is mentioned only in passing, and may not be the document's own."
     titles = sheet.heading.titles
     of_bills = {each.run.page_number for each in titles if each.value != "not_a_bill"}
     if sheet.heading.title and sheet.heading.title.value == "not_a_bill":

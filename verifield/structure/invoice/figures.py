@@ -9,6 +9,7 @@ from verifield.layout.text import Run
 from verifield.layout.tokens import DATE
 from verifield.structure.invoice.lines import Line, Printed, column_headings, has_words
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Meaning, Role, meaning_of
+from verifield.values import Conventions, currency_code
 
 _ONE_LABEL = 1.6
 """Runs that are closer than this many of their heights belong to one label."""
@@ -41,6 +42,11 @@ class Figure:
     def is_plain(self) -> bool:
         """Whether its label says nothing but its role."""
         return self.role is not None and not self.strange_words
+
+    def currency(self, conventions: Conventions) -> str | None:
+        """By its own mark, or its label's, as in `Total in USD`."""
+        marks = [self.printed.number.currency, *(self.label.text.split() if self.label else ())]
+        return next(filter(None, (currency_code(mark and mark.strip("():"), conventions) for mark in marks)), None)
 
 
 def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]:

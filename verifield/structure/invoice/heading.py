@@ -88,6 +88,9 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                 if code and (label.kind != "number" or _is_only_a_number(line, place, label, code)):
                     is_in_passing = label.kind in _TITLES and (not is_first or _is_priced(line, code))
                     rank = 0.5 if is_in_passing else _NUMBER_RANKS[label.kind]
+                    # A table under the label may list other invoices that are still open.
+                    is_listed = code.row != run.row and len(lines[min(line.index + 1, len(lines) - 1)].amounts) > 1
+                    rank = min(rank, 2.5) if is_listed else rank
                     names = _TITLE_OF_NUMBER.get(label.kind, label.kind)
                     heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text), names))
         number = next((each for each in heading.numbers[max(count - 2, 0) :] if _is_on(line, each.run)), None)
@@ -188,10 +191,7 @@ def _code(text: Run, start: int, conventions: Conventions) -> Run | None:
 def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) -> Iterator[tuple[str, Mention[Date]]]:
     for place, run in enumerate(line.runs):
         floor = 0
-        dates = [date for date in find_dates(run.text, conventions) if date.year]
-        if dates and len(run.text) > dates[0].end - dates[0].start:
-            ranges = [each for each in find_periods(run.text, conventions) if not each.is_month]
-            dates = [date for date in dates if not any(p.first.start <= date.start < p.last.end for p in ranges)]
+        dates = _single_dates(run.text, conventions)
         if not dates and len(run.text) == 8 and (compact := parse_date(run.text, conventions)) and compact.year:
             dates = [compact] if place and "date" in line.runs[place - 1].text.lower() else []
         for date in dates:
@@ -203,6 +203,8 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
                 before = left[-1].text if left else ""
             is_apart = not words_before or before.rstrip().endswith((",", ", den", ", le"))
             unlabelled = ("other", 0.0) if words_before > 3 or line.amounts else ("date", 1.5 if is_apart else 1.0)
+            if unlabelled[1] == 1 and words_before > 1 and before.split()[-1] not in ("le", "den", "a"):
+                unlabelled = "date", 0.5
             kind, rank = _labelled_date(before, printed, line) or unlabelled
             names = {"invoiced": "invoice", "paid": "receipt"}.get(kind)
             if number and number.rank >= 2 and printed.x > number.run.x:
@@ -213,6 +215,14 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
             if kind != "other" and not (len(dates) > 1 and rank < 2):
                 yield kind, Mention(date, printed, rank, date.iso, names)
             floor = date.end
+
+
+def _single_dates(text: str, conventions: Conventions) -> list[Date]:
+    """Without the ends of a period. In `REG 02 - 24/07/2016`, 02 starts none."""
+    dates = find_dates(text, conventions)
+    periods = [each for each in find_periods(text, conventions) if not each.is_month] if dates else []
+    ranges = [each for each in periods if len(dates) > 1 or each.last.order is None]
+    return [date for date in dates if date.year and not any(p.first.start <= date.start < p.last.end for p in ranges)]
 
 
 def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] | None:

@@ -93,9 +93,10 @@ def _add_heading(builder: Builder, sheet: Sheet, kind: str) -> None:
 
 def _add_currency(builder: Builder, sheet: Sheet) -> None:
     """The total's own mark goes before the document's, which may be that of a converted tax."""
-    marks = [each.printed.number.currency for each in sheet.candidates[0].figures] if sheet.candidates else []
-    mark = next(filter(None, marks), None)
-    code = currency_code(mark, sheet.conventions) if mark else sheet.conventions.currency
+    totals = sheet.candidates[0].figures if sheet.candidates else []
+    code = next(filter(None, (each.currency(sheet.conventions) for each in totals)), None)
+    if not any(each.printed.number.currency for each in totals):
+        code = code or sheet.conventions.currency
     if code is None:
         return
     places = [

@@ -223,7 +223,8 @@ HEADINGS = Labels(
             "nl": "leverdatum|besteldatum|orderdatum|afleverdatum|op factuur",
         },
         "due": {
-            "en": "due date|date due|due|due on|due by|pay by|payable by|payment due|payment due date",
+            "en": "due date|date due|due|due on|due by|pay by|payable by|payment due|payment due date"
+            "|pay before|payable before|due before",
             "de": "fällig|fällig am|fälligkeit|fälligkeitsdatum|fälligkeitstag|zahlbar bis|zahlbar bis zum"
             "|zahlungsziel|netto bis|ohne abzug bis|ohne abschlag bis",
             "fr": "échéance|date d échéance|date limite de paiement|à payer avant le|à régler avant le",
@@ -277,7 +278,7 @@ HEADINGS = Labels(
         },
         "receipt": {
             "en": "receipt|sales receipt|official receipt|payment receipt|cash bill|cash sale|cash sales|guest check"
-            "|simplified invoice|simplified tax invoice",
+            "|your receipt|simplified invoice|simplified tax invoice",
             "de": "quittung|kassenbon|kassenbeleg|kassenzettel|kundenbeleg",
             "fr": "ticket de caisse|reçu",
             "es": "recibo|factura simplificada",

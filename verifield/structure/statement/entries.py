@@ -86,7 +86,7 @@ def part_line(line: Line, grid: Grid, conventions: Conventions) -> Parts:
 
 def gather(parts: Sequence[Parts | None], section: Section, before: Entry | None) -> list[Entry]:
     """None stands for a line that breaks the flow, such as a total. `before` ended the previous page."""
-    amount_first = _has_amounts_first(parts)
+    amount_first, date_last = _has_amounts_first(parts), _has_dates_last(parts)
     entries: list[Entry] = []
     current = before if before and before.amount is None else None
     loose: list[Parts] = []
@@ -98,7 +98,7 @@ def gather(parts: Sequence[Parts | None], section: Section, before: Entry | None
         if not (part.date or part.values or part.balance):
             loose.append(part)
             continue
-        if current and _continues(current, part, loose):
+        if current and _continues(current, part, loose, date_last):
             for each in loose:
                 _add(current, each)
         else:
@@ -128,13 +128,19 @@ def _has_amounts_first(parts: Sequence[Parts | None]) -> bool:
     return ends_day or not any(part and part.values and part.words for part in after_words)
 
 
-def _continues(entry: Entry, part: Parts, loose: list[Parts]) -> bool:
+def _has_dates_last(parts: Sequence[Parts | None]) -> bool:
+    """Whether each amount has its date on a line under it."""
+    turns = [(bool(part.values), bool(part.date)) for part in parts if part and (part.values or part.date)]
+    return len(turns) > 2 and turns == [(True, False), (False, True)] * (len(turns) // 2)
+
+
+def _continues(entry: Entry, part: Parts, loose: list[Parts], date_last: bool) -> bool:
     above = loose[-1].line if loose else entry.lines[-1]
     if part.line.page_number == above.page_number and part.line.gap_below(above) > _FAR:
         return False
     if part.date:
         # In a cell of several lines, the date may stand lower than the amount.
-        return entry.date is None and not part.values and part.line.gap_below(above) < 0.8
+        return entry.date is None and not part.values and (date_last or part.line.gap_below(above) < 0.8)
     if part.values:
         return entry.amount is None
     return entry.balance is None

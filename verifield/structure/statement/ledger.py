@@ -56,7 +56,7 @@ def _keep_further_lines(ledger: Ledger, postings: list[Posting]) -> None:
     for row, below in pairwise(postings):
         entry = below.entry
         is_further = not entry.date and entry.index == row.entry.lines[-1].index + 1
-        if is_further and row in kept and below not in kept and not any(FIGURES.whole(w.text) for w in entry.words):
+        if is_further and row in kept and below not in kept and not any(FIGURES.first(w.text) for w in entry.words):
             row.details = entry.words
 
 

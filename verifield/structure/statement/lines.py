@@ -9,7 +9,7 @@ from verifield.layout.text import Row, Run
 from verifield.structure.context import Context
 from verifield.structure.statement.money import Money, plain_money, read_money
 from verifield.values import Conventions, Date, currency_code, find_amounts, find_dates, parse_date, parse_sign
-from verifield.values.dates import DAY_AND_MONTH, has_digit
+from verifield.values.dates import DAY_AND_MONTH, has_digit, month_number
 
 _HAS_CENTS = re.compile(r"[.,]\d\d(?!\d)").search
 _MAY_HOLD_DATE = re.compile(r"\d[./\-–] ?\d|\d\d \d\d \d{4}|(?<!\d)\d\d?(?!\d)").search
@@ -70,10 +70,21 @@ def read_lines(context: Context) -> list[Line]:
     for page in context.layout.pages:
         for row in page.rows:
             if not row.words[0].askew:
-                cells = [cell for run in _rejoined(row.runs, conventions) for cell in _cells(run, conventions)]
+                runs = _rejoined(_with_whole_date(row.runs, conventions), conventions)
+                cells = [cell for run in runs for cell in _cells(run, conventions)]
                 _find_dotted_dates(cells, conventions)
                 lines.append(Line(len(lines), row, page.page.page_number, page.line_height or 1.0, cells))
     return lines
+
+
+def _with_whole_date(runs: list[Run], conventions: Conventions) -> list[Run]:
+    """The month and the day that open a row may each have a narrow column, as in `Apr   2`."""
+    if len(runs) < 3 or runs[1].x - runs[0].right > 2.5 * runs[0].height:
+        return runs
+    day, month = sorted(run.text for run in runs[:2])
+    if len(day) <= 2 and day.isdigit() and month.isalpha() and month_number(month, conventions):
+        return [Run.joining(runs[:2]), *runs[2:]]
+    return runs
 
 
 def _rejoined(runs: list[Run], conventions: Conventions) -> list[Run]:

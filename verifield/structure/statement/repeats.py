@@ -34,7 +34,7 @@ def find_repeats(postings: Sequence[Posting]) -> Repeats:
         twins = [row for row in rows if _twin(known, row)]
         is_by_type = has_running and rows[0].entry.section.kind in (*_SIDES, "payments")
         if _has_balances(rows) or not (2 * len(twins) > len(rows) or is_by_type):
-            for row in rows:
+            for row in section:
                 known[_key(row)].append(row)
             continue
         repeats.sections.add(rows[0].entry.section)

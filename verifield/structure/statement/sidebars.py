@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from verifield.structure.statement.lines import Cell, Line
-from verifield.structure.statement.words import FIGURES, SIGNS_OF_TYPE
+from verifield.structure.statement.words import COLUMNS, FIGURES, SIGNS_OF_TYPE
 
 
 def without_sidebars(lines: Sequence[Line]) -> list[Line]:
@@ -28,8 +28,10 @@ def _parted(page: list[Line]) -> list[Line]:
     start = first - len(list(takewhile(is_clear, page[:first][::-1])))
     beside = list(takewhile(is_clear, page[start:]))
     box = [line.with_cells(cells) for line in beside if (cells := [c for c in line.cells if c.run.x >= edge])]
-    level = (line for line in box if page[first].index - 2 <= line.index)
-    if len({phrase for line in level for cell in line.cells for phrase in _summary_words(cell)}) < 2:
+    level = [line for line in box if page[first].index - 2 <= line.index]
+    above = (cell for line in level if line.index < page[first].index for cell in line.cells)
+    is_titled = any(COLUMNS.whole(cell.run.text) and not _summary_words(cell) for cell in above)
+    if is_titled or len({phrase for line in level for cell in line.cells for phrase in _summary_words(cell)}) < 2:
         return page
     table = [line.with_cells(cells) for line in beside if (cells := [c for c in line.cells if c.run.x < edge])]
     return [*page[:start], *box, *table, *page[start + len(beside) :]]
