@@ -1,6 +1,6 @@
 """The two interfaces of OCR: an engine runs the models, and a reader gets a page read, here or elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from verifield.model.prepared import PageRequest
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from verifield.ocr.pixels import Image, Quads
 
 
-class Engine(Protocol):
+class Engine(Hashable, Protocol):
     """One engine serves one thread, and loads its models on first use, so never before a fork."""
 
     name: str

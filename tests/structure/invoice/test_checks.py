@@ -75,3 +75,10 @@ def test_data_that_takes_the_net_for_the_total_is_objected_to():
 def test_sums_do_not_settle_whether_a_comma_parts_thousands():
     text = "Invoice 12\nDate: 2026-01-05\nSubtotal      1,200\nTax           1,200\nTotal         2,400"
     assert "/total" in objections(read(text))
+
+
+@pytest.mark.parametrize(("date", "is_doubted"), [("2026-03-04", False), ("2026-04-03", False), ("2026-05-03", True)])
+def test_a_reviewer_may_settle_day_and_month_either_way(date, is_doubted):
+    text = "Invoice no: 12\nInvoice date: 03/04/2026\nTotal    $5.00"
+    _, structured = rechecked(text, lambda structured: structured.data.update(date=date))
+    assert any("Another date" in doubt for doubt in structured.doubts) is is_doubted

@@ -121,7 +121,7 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield "The number is mentioned only in passing, and may be another document's."
     if len(dates) > 1:
         yield f"{len(dates)} different dates could be the document's own."
-    elif dates and dates[0].rank >= 3 and data.get("date") not in (None, dates[0].key):
+    elif dates and dates[0].rank >= 3 and data.get("date") not in (None, dates[0].key, _swapped(dates[0].key)):
         yield "Another date is labelled as the document's own."
     elif dates and dates[0].rank < 1 and data.get("date") == dates[0].key and data.get("kind") != "receipt":
         yield "The date is mentioned only in passing, and may not be the document's own."
@@ -131,6 +131,11 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield "The document's title isn't that of an invoice or a receipt."
     elif others := {each.run.page_number for each in titles if _stands_alone(each.run)} - of_bills:
         yield f"Page {min(others)} seems to belong to another kind of document."
+
+
+def _swapped(date: str) -> str:
+    """The same print read with day and month the other way round, as a reviewer may settle it."""
+    return f"{date[:-5]}{date[-2:]}-{date[-5:-3]}"
 
 
 def _count_bills(sheet: Sheet) -> int:
