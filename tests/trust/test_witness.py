@@ -1,7 +1,11 @@
+from decimal import Decimal
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.trust.columns import adding_up, rated
+from verifield.structure.outcome import Sum, Term
 from verifield.trust.witness import Witness, lift_blame
 
 
@@ -99,3 +103,15 @@ def test_a_text_only_ever_changes_to_one_that_was_seen_and_that_makes_the_sum_ho
     outcome = weigh(evidence, total)
     assert all(each.block.text in each.readings() for each in evidence)
     assert total(*evidence)[0].holds or "corrected" not in [status for _, status in outcome]
+
+
+@pytest.mark.parametrize(
+    ("others", "spelling"),
+    [(("10.00", "5.00", "1015.50"), "1[, .9|_ .1]000.50"), (("10,00", "5,00", "1015,50"), "1,000[, .9|. .1]50")],
+)
+def test_a_sum_never_drops_a_separator_or_changes_the_columns_point(others, spelling):
+    _, evidence = rated(spelling, *others)
+    first = evidence[0].block.text
+    term = Term(Decimal("1000.50"), first, evidence[0].block.id)
+    weigh(evidence, lambda _, *rest: [Sum("total", (term, *total(*rest)[0].terms))])
+    assert evidence[0].block.text == first

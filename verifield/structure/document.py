@@ -45,9 +45,15 @@ def _by_type(context: Context, options: Options, settings: Settings, consultatio
     )
     if _is_bundle(context, found, document_type):
         structured.doubts.append("The file bundles different documents. Split it, and submit each by itself.")
-    elif settings.llm_enabled and (structured.doubts or any(c.outcome == "failed" for c in structured.checks)):
+    elif settings.llm_enabled and _falls_short(structured):
         return rearrange(context, structured, settings, consultation)
     return structured
+
+
+def _falls_short(structured: Structured) -> bool:
+    """Rows that lead from the opening to the closing balance are rightly arranged, whatever other check fails."""
+    outcomes = {check.name: check.outcome for check in structured.checks}
+    return bool(structured.doubts) or ("failed" in outcomes.values() and outcomes.get("opening_to_closing") != "passed")
 
 
 def _recognize(context: Context, found: Survey) -> str | None:

@@ -21,6 +21,8 @@ SEEN_SHARE = 0.8
 """Of misread amounts, about this many have the truth among their runners-up."""
 ANSWER_ODDS = 1.0
 
+_POINT = re.compile(r"[.,](?=\d\d(?![\d.,]))")
+
 
 @dataclass(frozen=True, slots=True)
 class Alternative:
@@ -109,13 +111,18 @@ class Cell:
     def _is_oddly_grouped(self, text: str) -> bool:
         return self.evidence.column.oddities(text).get("odd_grouping", 0.0) > 0.6
 
+    @cached_property
+    def _point(self) -> str | None:
+        """The decimal mark of the column."""
+        marks = [mark for text in self.evidence.column.texts for mark in _POINT.findall(text)]
+        return max(".,", key=marks.count) if marks else None
+
     def _with_point(self, text: str) -> list[str]:
         """The decimal point put back, whose trace may be too faint for the beam search to have kept."""
         found = re.search(r"(?:(?<=\d)\W{0,2}|(?<![\d.,]))(?=\d\d\D*$)", self.printed)
         if self.is_well_formed or not found:
             return []
-        marks = [other[-1] for text in self.evidence.column.texts if (other := re.findall(r"[.,](?=\d\d(?!\d))", text))]
-        mark = max(".,", key=marks.count)
+        mark = self._point or "."
         return [text.replace(self.printed, self.printed[: found.start()] + mark + self.printed[found.end() :])]
 
     def _number_in(self, text: str) -> Decimal | None:
@@ -125,6 +132,10 @@ class Cell:
         other = text[len(before) : len(text) - len(after)]
         shape, printed_shape = shape_of(other), shape_of(self.printed)
         if not shape or not _is_clean(other) or self._is_oddly_grouped(other):
+            return None
+        # No sum can tell how a number is punctuated, so a mark that was seen stays, and so does the column's point.
+        has_other_point = self._point is not None and set(_POINT.findall(other)) - {self._point}
+        if _inner_marks(other) < _inner_marks(own) or has_other_point:
             return None
         if shape.pattern == CENTS:
             number = Decimal(digits_of(other)).scaleb(-2)
@@ -142,7 +153,13 @@ class Cell:
         return term.value / (digits.scaleb(-2) if shape.pattern == CENTS else digits)
 
 
+def _inner_marks(text: str) -> int:
+    return len(re.findall(r"\d[^\w\s]+(?=\d)", text))
+
+
 def _is_clean(text: str) -> bool:
+    if re.search(r"[-−–] ?[CD][Rr]", text):  # two signs
+        return False
     marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}|[A-Z]{1,2} | [A-Z]{1,2}| [a-z]| Af| Bij"
     return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,'’ ]*(?<=\d)(?:{marks}){{0,4}}", text))
 

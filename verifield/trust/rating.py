@@ -20,8 +20,9 @@ WITH_CHECK_DIGITS = 0.995
 USUAL_LENGTH = 15
 """A longer line is held to the bar for each stretch of this many characters."""
 _BARE_NUMBER = re.compile(r"\W{0,2}\d[\d.,]{2,}\W?")
-WITHOUT_ITS_POINT = 0.85
-"""The most for a number without cents among amounts. On clean pages that is too rare to be fitted."""
+_DAMAGED_AMOUNT = re.compile(r"\W{0,2}\d[\d,.']*[OoIlSB:;][\d,.']*[.,]\d\d\W?")
+MISSHAPEN = 0.85
+"""The most for an amount without its cents or with a letter in it. On clean pages these are too rare to be fitted."""
 
 
 def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> dict[str, Evidence]:
@@ -34,8 +35,9 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> d
             continue
         signals, column = measured.get(block.id), columns.get(block.id, NO_COLUMN)
         block.confidence = model.confidence(signals) if signals else 0.0
-        if signals and signals.get("lacks_cents", 0) > 0.6 and _BARE_NUMBER.fullmatch(block.text):
-            block.confidence = min(block.confidence, WITHOUT_ITS_POINT)
+        lacks_cents = signals and signals.get("lacks_cents", 0) > 0.6 and _BARE_NUMBER.fullmatch(block.text)
+        if lacks_cents or _DAMAGED_AMOUNT.fullmatch(block.text):
+            block.confidence = min(block.confidence, MISSHAPEN)
         if signals and _is_proven_iban(block.text):
             block.confidence = max(block.confidence, WITH_CHECK_DIGITS)
         bar = _bar(block.text, signals, settings)
