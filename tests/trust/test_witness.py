@@ -115,3 +115,11 @@ def test_a_sum_never_drops_a_separator_or_changes_the_columns_point(others, spel
     term = Term(Decimal("1000.50"), first, evidence[0].block.id)
     weigh(evidence, lambda _, *rest: [Sum("total", (term, *total(*rest)[0].terms))])
     assert evidence[0].block.text == first
+
+
+@pytest.mark.parametrize("spelling", ["-3[1 .6|7 .4].60-", "(3[1 .6|7 .4].60))"])
+def test_a_sum_doesnt_vouch_for_a_number_with_a_sign_too_many(spelling):
+    _, evidence = rated(spelling, "41.60", "10.00")
+    term = Term(Decimal("-31.60"), evidence[0].block.text, evidence[0].block.id)
+    outcome = weigh(evidence, lambda _, *rest: [Sum("total", (term, *total(*rest)[0].terms))])
+    assert outcome[0][1] == "needs_review"

@@ -158,7 +158,7 @@ def _inner_marks(text: str) -> int:
 
 
 def _is_clean(text: str) -> bool:
-    if re.search(r"[-−–] ?[CD][Rr]", text):  # two signs
+    if len(re.findall(r"[-−–(]|[CD][Rr]", text)) > 1 or text.count("(") != text.count(")"):  # a speck passed for a sign
         return False
     marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}|[A-Z]{1,2} | [A-Z]{1,2}| [a-z]| Af| Bij"
     return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,'’ ]*(?<=\d)(?:{marks}){{0,4}}", text))
