@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import os
 import resource
 import subprocess
 import sys
@@ -25,6 +26,7 @@ from verifield.settings import Settings
 from verifield.stages import Services
 
 Run = Callable[[list[Path], Path], tuple[float, list[Result]]]
+NO_MODEL = {"VERIFIELD_LLM_API_KEY": "", "VERIFIELD_LLM_URL": ""}
 PAGES_A_FILE = 4
 FIRST_SEED = 7000
 """Apart from the seeds that anything was tuned or fitted on."""
@@ -60,7 +62,7 @@ def run_command(engine: str | None, files: list[Path], warm_up: Path) -> tuple[f
         command = [sys.executable, "-m", "verifield", "extract", *map(str, files), "--quiet"]
         command += ["--store", f"{scratch}/store", "--out", scratch, *(["--engine", engine] if engine else [])]
         started = time.perf_counter()
-        subprocess.run(command, check=False)
+        subprocess.run(command, check=False, env=os.environ | NO_MODEL)
         seconds = time.perf_counter() - started
         return seconds, [Result.model_validate_json(Path(scratch, f"{file.stem}.json").read_bytes()) for file in files]
 
