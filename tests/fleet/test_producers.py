@@ -53,7 +53,6 @@ def bucket(fleet, s3_endpoint, monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_ENDPOINT_URL", s3_endpoint)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(sqs, "WAIT_SECONDS", 0)
-    buckets._s3.cache_clear()
     yield Bucket(fleet, s3_endpoint)
     monkeypatch.undo()
 

@@ -14,7 +14,7 @@ from benchmarks.rig.servers import Relay, aws_client, s3_server
 from verifield.intake import as_path, find_files
 from verifield.model.errors import Outage, SetupError, UsageError
 from verifield.settings import Settings
-from verifield.store import bucket, open_store
+from verifield.store import open_store
 from verifield.store.base import NotStored
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "statement.pdf"
@@ -30,7 +30,6 @@ def endpoint(tmp_path_factory):
 def prefix(endpoint, monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    bucket._s3.cache_clear()
     return f"s3://verifield/{uuid.uuid4().hex}"
 
 

@@ -1,9 +1,10 @@
 """Documents in users' own buckets."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -73,6 +74,11 @@ def _version(entry: dict[str, Any]) -> str:
     return f"{entry.get('ETag')} {entry.get('LastModified')}"
 
 
-@cache
 def _s3() -> Any:
+    """Shared, until the program points AWS's variables at another server or account."""
+    return _client_for(frozenset(item for item in os.environ.items() if item[0].startswith("AWS_")))
+
+
+@lru_cache(maxsize=1)
+def _client_for(_variables: frozenset[tuple[str, str]]) -> Any:
     return aws.client("s3")
