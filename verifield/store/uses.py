@@ -8,7 +8,10 @@ from verifield.store.base import Store
 
 
 class DocumentStore(Store):
-    """The store as one document's work sees it. A use is noted before the write, so no crash leaves a stray."""
+    """The store as one document's work sees it.
+
+    A use is noted before the write, so no crash leaves a stray, and again after it, in case a deletion came between.
+    """
 
     def __init__(self, store: Store, document_id: str) -> None:
         self._store, self._document_id = store, document_id
@@ -32,10 +35,13 @@ class DocumentStore(Store):
     def put(self, key: str, content: bytes | Path) -> None:
         self.note(key)
         self._store.put(key, content)
+        self.note(key)
 
     def create(self, key: str, content: bytes) -> bool:
         self.note(key)
-        return self._store.create(key, content)
+        is_new = self._store.create(key, content)
+        self.note(key)
+        return is_new
 
     def keys(self, prefix: str) -> Iterator[str]:
         return self._store.keys(prefix)
@@ -51,9 +57,10 @@ class DocumentStore(Store):
 
     def note(self, *used: str) -> None:
         for key in used:
-            if key.startswith(keys.SHARED) and not self._store.exists(user := keys.users(key) + self._document_id):
-                self._store.put(keys.uses(self._document_id) + keys.flat(key), b"")
-                self._store.put(user, b"")
+            if key.startswith(keys.SHARED):
+                for mark in (keys.uses(self._document_id) + keys.flat(key), keys.users(key) + self._document_id):
+                    if not self._store.exists(mark):
+                        self._store.put(mark, b"")
 
 
 def delete_content(store: Store, document_id: str) -> None:
