@@ -15,6 +15,8 @@ HALF_HIDDEN = "[5 .7|3 .29|$ .01][0 .6|8 .39|6 .00001]43.24"
         (PLAIN, "3[1 .8|7 .2].60", "31.60", None, "verified", "model_agrees"),
         (PLAIN, "3[1 .55|7 .45].60", "37.60", 0.7, "corrected", "corrected_by_model"),
         (PLAIN, "3160", "31.60", 0.9, "corrected", "corrected_by_model"),
+        (PLAIN, "-3160", "-31.60", 0.9, "corrected", "corrected_by_model"),
+        (PLAIN, "31.60 [C .7|D .3]R", "31.60 DR", 0.9, "corrected", "corrected_by_model"),
         ([], "Pay[r .8|m .2]ent", "Payment", 0.9, "corrected", "corrected_by_model"),
         ([*DOLLARS, "$643.24"], HALF_HIDDEN, "$643.24", 0.95, "corrected", "corrected_by_model"),
         # However sure the model says it is:
@@ -23,6 +25,13 @@ HALF_HIDDEN = "[5 .7|3 .29|$ .01][0 .6|8 .39|6 .00001]43.24"
         (PLAIN, "3[1 .8|7 .199|4 .001].60", "34.60", 1, "needs_review", "readings_disagree"),
         (PLAIN, "31[. .6|_ .4]60", "3160", 1, "needs_review", "readings_disagree"),
         (PLAIN, "3160", "31.80", 1, "needs_review", "readings_disagree"),
+        (PLAIN, "3160", "-31.60", 1, "needs_review", "readings_disagree"),
+        (PLAIN, "-3160", "31.60", 1, "needs_review", "readings_disagree"),
+        (PLAIN, "3160", "(31.60)", 1, "needs_review", "readings_disagree"),
+        (PLAIN, "3160", "31.60 CR", 1, "needs_review", "readings_disagree"),
+        ([*PLAIN, "31.60"], "-3160", "31.60", 1, "needs_review", "readings_disagree"),
+        (PLAIN, "3[1 .8|7 .2].60 [C .995|D .005]R", "31.60 DR", 1, "needs_review", "readings_disagree"),
+        ([], "[A .995|R .005]7[1 .7|7 .3]04", "R7104", 1, "needs_review", "readings_disagree"),
         (PLAIN, "3160", "3160", 1, "needs_review", "agreement_too_weak"),
         (DOLLARS, HALF_HIDDEN, "$643.24", 1, "needs_review", "readings_disagree"),
         (

@@ -9,7 +9,7 @@ from verifield.model.page import Status
 from verifield.structure.outcome import Term
 from verifield.trust.columns import CENTS, shape_of
 from verifield.trust.evidence import Evidence
-from verifield.trust.meaning import digits_of, meaning
+from verifield.trust.meaning import digits_of, is_negative
 
 SEEN = 1e-3
 """A runner-up with other digits counts as seen from this likelihood, relative to the block's own text."""
@@ -143,7 +143,7 @@ class Cell:
             number = Decimal(digits_of(other))
         else:
             return None
-        return -number if _is_signed(other) != _is_signed(own) else number
+        return -number if is_negative(other) != is_negative(own) else number
 
     def _weight(self, term: Term) -> Decimal:
         """What a sum adds for each unit printed: 1 or -1, or a quantity."""
@@ -162,7 +162,3 @@ def _is_clean(text: str) -> bool:
         return False
     marks = r"[-−–+()*\s]|[$€£¥₹]|R[Ms]\.?|[CD]R?|[CD]r|[A-Z]{3}|[A-Z]{1,2} | [A-Z]{1,2}| [a-z]| Af| Bij"
     return bool(re.fullmatch(rf"(?:{marks}){{0,4}}[.,]?\d[\d.,'’ ]*(?<=\d)(?:{marks}){{0,4}}", text))
-
-
-def _is_signed(text: str) -> bool:
-    return any(mark in meaning(text) for mark in "-()") or meaning(text).endswith("DR")

@@ -22,5 +22,9 @@ def is_amount(text: str) -> bool:
     return bool(_AMOUNT.fullmatch(compact(text))) and not _DOTTED_DATE.fullmatch(compact(text))
 
 
+def is_negative(text: str) -> bool:
+    return any(mark in meaning(text) for mark in "-()") or meaning(text).endswith("DR")
+
+
 def digits_of(text: str) -> str:
     return "".join(filter(str.isdecimal, text))

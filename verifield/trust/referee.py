@@ -8,8 +8,9 @@ from rapidfuzz.distance import Levenshtein
 from verifield.model.page import Page, Reading, Status
 from verifield.trust.columns import shape_of
 from verifield.trust.evidence import Evidence
-from verifield.trust.meaning import compact, digits_of, meaning
+from verifield.trust.meaning import compact, digits_of, is_negative, meaning
 from verifield.trust.reasons import add_reason
+from verifield.values import parse_sign
 from verifield.verify.retext import retext
 
 AGREEMENT = 60
@@ -62,23 +63,24 @@ def _is_supported(evidence: Evidence, text: str, elsewhere: Counter[str]) -> boo
     if column.is_odd(text) and not column.is_odd(own):
         return False
     likelihood, seen = evidence.likelihood(text), evidence.readings()
-    changes_digits = _figures(text) != _figures(own)
+    changes_value = _figures(text) != _figures(own)
     if not own:
         return likelihood >= FIGURE_SUPPORT * max(seen.values())
-    if not changes_digits and not column.is_odd(own):
+    if not changes_value and not column.is_odd(own):
         return likelihood >= PROSE_SUPPORT * evidence.likelihood(own)
 
     # Hidden print can't be judged by the frames alone. It takes the column's shape and the same value elsewhere.
     mends_shape = _misfit(evidence, text) + 0.3 < _misfit(evidence, own)
     neighbours = [evidence.likelihood(other) for other in column.texts if compact(other) != compact(text)]
     is_close = Levenshtein.distance(compact(text), compact(own)) <= max(1, len(text) // 3)
-    if mends_shape and is_close and elsewhere[compact(text)] and likelihood > max(neighbours, default=0.0):
+    is_elsewhere = elsewhere[compact(text)] and is_negative(text) == is_negative(own)
+    if mends_shape and is_close and is_elsewhere and likelihood > max(neighbours, default=0.0):
         return True
     if not mends_shape:
         return likelihood >= FIGURE_SUPPORT * evidence.likelihood(own)
+    if _figures(text).replace(".", "") == _figures(own).replace(".", ""):
+        return True  # the column vouches for separators, though never for a sign
     fitting = [chance for other, chance in seen.items() if _misfit(evidence, other) <= _misfit(evidence, text)]
-    if digits_of(text) == digits_of(own):
-        return True
     return likelihood >= FIGURE_SUPPORT * max([MENDS_SHAPE * evidence.likelihood(own), *fitting])
 
 
@@ -99,7 +101,9 @@ def _says_the_same(one: str, other: str) -> bool:
 
 
 def _figures(text: str) -> str:
-    return "".join(letter for letter in meaning(text) if not letter.isalpha()) if digits_of(text) else ""
+    """What makes its values: the words with a digit, letters and all, and signs such as `DR` that stand apart."""
+    words = (word for word in text.split() if digits_of(word) or parse_sign(word) or not any(map(str.isalpha, word)))
+    return meaning(" ".join(words)) if digits_of(text) else ""
 
 
 def _accept(evidence: Evidence, status: Status, confidence: float, reason: str) -> None:
