@@ -1,1 +1,1 @@
-"""Words the vision model's questions, matches its answers to blocks, and referees them. Pure and light."""
+"""Words the vision model's questions, and matches its answers to blocks. `trust.referee` judges them."""

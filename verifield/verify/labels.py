@@ -1,17 +1,10 @@
 """The words beside a doubtful block that say what it is."""
 
-import math
-
+from verifield.layout.frame import Frame
 from verifield.model.geometry import Box
 from verifield.model.page import Page, Status, TextBlock
 
 MAX_LABEL_LENGTH = 80
-
-
-def upright_box(block: TextBlock, text_angle: float) -> Box:
-    """The block's box once the page is turned so that its text runs level."""
-    cos, sin = math.cos(math.radians(text_angle)), math.sin(math.radians(text_angle))
-    return Box.around((x * cos + y * sin, y * cos - x * sin) for x, y in block.polygon)
 
 
 def labels_of(page: Page, blocks: list[TextBlock], doubtful: list[TextBlock]) -> dict[str, str]:
@@ -20,24 +13,20 @@ def labels_of(page: Page, blocks: list[TextBlock], doubtful: list[TextBlock]) ->
     Only trusted words count. A doubtful neighbour, a figure, or a repeat of the block's own text would put a reading
     in the model's mouth.
     """
-    doubtful_ids = {block.id for block in doubtful}
+    doubtful_ids, upright = {block.id for block in doubtful}, Frame([], page.text_angle)
     candidates = [
-        (upright_box(other, page.text_angle), other.text)
+        (upright.box(other.polygon), other.text)
         for other in page.text_blocks
-        if other.id not in doubtful_ids and _is_trusted(other) and _is_wordy(other.text)
+        if other.id not in doubtful_ids and other.status is not Status.NEEDS_REVIEW and _is_wordy(other.text)
     ]
     labels = {}
     for block in blocks:
-        label = _nearest(upright_box(block, page.text_angle), candidates)
+        label = _nearest(upright.box(block.polygon), candidates)
         guess = block.text.casefold()
         repeats_guess = guess == label.casefold() or (len(guess) > 2 and guess in label.casefold())
         if label and not repeats_guess:
             labels[block.id] = label[:MAX_LABEL_LENGTH]
     return labels
-
-
-def _is_trusted(block: TextBlock) -> bool:
-    return block.tier == "high" and block.status is not Status.NEEDS_REVIEW
 
 
 def _is_wordy(text: str) -> bool:

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from verifield.llm.replies import json_in
+from verifield.llm.schemas import FLAG, TEXT, TEXTS, object_of, objects_of
 from verifield.model.question import Answer, Question
 from verifield.structure.builder import pointer
 from verifield.structure.schema.listing import Chunk
@@ -100,22 +100,11 @@ class Reply(_Part):
     computed: list[Computed] = []
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
-def _objects(**properties: Any) -> dict[str, Any]:
-    return {"type": "array", "items": _object(**properties)}
-
-
-_TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
-_TEXTS = {"type": "array", "items": _TEXT}
-# Written out, since strict servers take no defaults and some take no $ref.
-REPLY_SCHEMA = _object(
-    printed=_objects(path=_TEXT, at=_TEXTS, quote=_TEXT, negate=_FLAG),
-    tables=_objects(path=_TEXT, table=_TEXT, columns=_objects(field=_TEXT, column=_TEXT, negate=_FLAG), skip=_TEXTS),
-    inferred=_objects(path=_TEXT, value=_TEXT, at=_TEXTS),
-    computed=_objects(path=_TEXT, op={**_TEXT, "enum": ["sum", "difference", "product", "count"]}, of=_TEXTS),
+REPLY_SCHEMA = object_of(
+    printed=objects_of(path=TEXT, at=TEXTS, quote=TEXT, negate=FLAG),
+    tables=objects_of(path=TEXT, table=TEXT, columns=objects_of(field=TEXT, column=TEXT, negate=FLAG), skip=TEXTS),
+    inferred=objects_of(path=TEXT, value=TEXT, at=TEXTS),
+    computed=objects_of(path=TEXT, op={**TEXT, "enum": ["sum", "difference", "product", "count"]}, of=TEXTS),
 )
 
 
