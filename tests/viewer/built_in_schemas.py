@@ -3,7 +3,7 @@
 import json
 
 from verifield.export.as_html import VIEWER
-from verifield.structure.schema.built_in import kind_of_type
+from verifield.structure.kinds import kind_of_type
 from verifield.structure.schema.shape import shape_of
 
 MODULE = VIEWER / "review" / "built-in.js"

@@ -14,7 +14,7 @@ from verifield.review.forms import described, fits
 from verifield.review.pointers import as_index, blocks_by_entry, child, steps_of, value_at
 from verifield.review.queue import dismissible
 from verifield.structure.builder import pointer
-from verifield.structure.schema.built_in import kind_of_type
+from verifield.structure.kinds import kind_of_type
 from verifield.structure.schema.shape import Shape, shape_of
 from verifield.structure.schema.source import Json
 

@@ -16,8 +16,8 @@ from verifield.review.recall import Recall
 from verifield.review.texts import settle_texts
 from verifield.settings import Settings
 from verifield.structure.context import Context
+from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
-from verifield.structure.schema.built_in import kind_of_type
 from verifield.trust.witness import Witness, lift_blame
 
 
@@ -71,11 +71,12 @@ class ReviewedDraft(Draft):
     def _edit(self, layout: Layout, structured: Structured, blocks: Blocks) -> None:
         schema, context = self._options.json_schema, Context.of(self.pages, layout, self._options.locale)
         kind = None if schema else kind_of_type(structured.document_type)
-        before = checks.findings(kind, context, structured)
+        before = kind.findings(context, structured) if kind else None
         editor = Editor(structured, blocks, schema)
         editor.apply(self._standing)
         if editor.has_edited:
-            checks.replace_findings(structured, before, checks.findings(kind, context, structured))
+            if kind and before:
+                checks.replace_findings(structured, before, kind.findings(context, structured))
             if schema:
                 checks.recheck_schema(structured, schema)
             # A sum of typed values says nothing of how their blocks were read.

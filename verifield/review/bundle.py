@@ -7,7 +7,7 @@ from typing import IO, Any
 from pydantic_core import to_json
 
 from verifield import __version__, results
-from verifield.export import FORMATS, export
+from verifield.export import export
 from verifield.model.prepared import OpenedDocument
 from verifield.model.result import Result
 from verifield.review import archive
@@ -45,8 +45,7 @@ def _parts(store: Store, lines: Sequence[Line]) -> Iterator[tuple[str, bytes | P
         suffix = suffix or source_suffix(store, result)
         yield f"{folder}/history.json", to_json(history, indent=2)
         yield f"{folder}/decisions.json", to_json(result.decisions, indent=2)
-        if "html" in FORMATS:
-            yield f"{folder}/viewer.html", export(result, "html", store)
+        yield f"{folder}/viewer.html", export(result, "html", store)
     yield f"{archive.SOURCE}{suffix}", store.local_path(keys.source(document_id))
     for key in sorted(evidence):
         yield f"store/{key}", store.require(key)

@@ -1,21 +1,9 @@
 """Checks `data` again once people have edited it."""
 
-from copy import deepcopy
-
 from verifield.structure.builder import pointer
 from verifield.structure.checks import check_faults
-from verifield.structure.context import Context
-from verifield.structure.kind import Kind
 from verifield.structure.outcome import Structured
 from verifield.structure.schema.source import Json, errors
-
-
-def findings(kind: Kind | None, context: Context, structured: Structured) -> Structured:
-    """All that follows from the data as it stands, and nothing that its reader saw for itself."""
-    found = Structured(structured.document_type, deepcopy(structured.data), deepcopy(structured.citations))
-    if kind and structured.data is not None:
-        kind.check(context, found)
-    return found
 
 
 def replace_findings(structured: Structured, before: Structured, after: Structured) -> None:

@@ -1,6 +1,7 @@
 """What a built-in document type offers to whoever arranges its data."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 
 from pydantic import BaseModel
@@ -11,7 +12,7 @@ from verifield.structure.outcome import Structured
 
 @dataclass(frozen=True, slots=True)
 class Kind:
-    """Each type's package has one, as `checks.KIND`."""
+    """Each type's package has one, as `checks.KIND`, which `kinds.py` lists."""
 
     model: type[BaseModel]
     """The form of its `data`; `model.model_json_schema()` is its JSON Schema."""
@@ -20,3 +21,10 @@ class Kind:
 
     So data that an LLM arranged passes the very checks that the rules' data does.
     """
+
+    def findings(self, context: Context, structured: Structured) -> Structured:
+        """All that follows from the data as it stands, and nothing that its reader saw for itself."""
+        found = Structured(structured.document_type, deepcopy(structured.data), deepcopy(structured.citations))
+        if structured.data is not None:
+            self.check(context, found)
+        return found

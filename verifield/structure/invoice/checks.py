@@ -1,7 +1,6 @@
 """Checks an invoice's or a receipt's data, whoever arranged it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 
@@ -15,11 +14,12 @@ from verifield.structure.invoice.heading import leading
 from verifield.structure.invoice.model import Invoice
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Role
 from verifield.structure.invoice.sheet import Sheet
-from verifield.structure.invoice.sums import Arithmetic, term
+from verifield.structure.invoice.sums import Arithmetic
 from verifield.structure.invoice.totals import rank
 from verifield.structure.kind import Kind
 from verifield.structure.labels import skeleton
 from verifield.structure.outcome import Structured, Sum
+from verifield.structure.terms import cited_term, term
 
 _CLAIMS = {
     "quantity_times_price": "Each line's quantity times its price, less its discount, equals its amount",
@@ -41,7 +41,7 @@ KIND = Kind(Invoice, check)
 
 def check_against(sheet: Sheet, context: Context, structured: Structured) -> None:
     data = structured.data
-    sums = [each.sum for each in Arithmetic(structured, context.blocks, sheet.conventions).relations()]
+    sums = [each.sum for each in Arithmetic(context, structured).relations()]
     if data.get("total") is not None and "/total" in structured.citations:
         holding = {each.check for each in sums if each.holds}
         for figure, repeat in _repeats(sheet, context, structured):
@@ -58,9 +58,9 @@ def check_against(sheet: Sheet, context: Context, structured: Structured) -> Non
 
 def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator[tuple[Figure, Sum]]:
     """Each other figure that claims to be the total, and is not accounted for as something else."""
-    data, cited = structured.data, structured.citations["/total"]
-    total = Decimal(data["total"])
-    own = term(total, (context.blocks[block_id] for block_id in cited.block_ids), sheet.conventions)
+    data, total = structured.data, Decimal(structured.data["total"])
+    if (own := cited_term(context, structured.citations["/total"], data["total"])) is None:
+        return
     explained = {
         Decimal(data[key]) for key in ("subtotal", "net", "tax", "totalBeforeRounding", "amountDue") if data.get(key)
     }
@@ -82,8 +82,7 @@ def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator
         is_total = figure.role in TOTALS or ("total" in figure.words and abs(figure.value) > abs(total))
         is_rival = is_total and rank(figure) >= 2.5 and figure.value not in explained
         if agreeing <= _MOST_REPEATS if figure.value == total else is_rival:
-            other = term(figure.value, figure.printed.run.blocks, sheet.conventions)
-            yield figure, Sum("repeated_total", (own, replace(other, value=-other.value)))
+            yield figure, Sum("repeated_total", (own, term(figure.printed.run, -figure.value)))
 
 
 def _doubts_of_total(sheet: Sheet, total: Decimal, sums: list[Sum]) -> Iterator[str]:

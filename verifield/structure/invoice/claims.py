@@ -30,7 +30,7 @@ def withhold(sheet: Sheet, context: Context, structured: Structured, items: Item
     # These are factors, for which no sum can vouch.
     claims.drop([each for each in structured.citations if each.endswith(_FACTORS) and claims.is_doubtful(each)])
     for _ in range(_ROUNDS):
-        relations = list(Arithmetic(structured, context.blocks, sheet.conventions).relations())
+        relations = list(Arithmetic(context, structured).relations())
         is_confirmed = is_repeated or any(
             each.sum.holds and {"/total", "/totalBeforeRounding"} & {*each.pointers} for each in relations
         )

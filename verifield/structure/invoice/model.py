@@ -1,14 +1,11 @@
 """The form of `data` for invoices and receipts."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from verifield.model.base import Record
-
-Money = Annotated[str, Field(pattern=r"^-?\d+\.\d{2,}$", json_schema_extra={"format": "money"})]
-Figure = Annotated[str, Field(pattern=r"^-?\d+(\.\d+)?$", json_schema_extra={"format": "decimal"})]
-Day = Annotated[str, Field(pattern=r"^(\d{4}|-)-\d\d-\d\d$", json_schema_extra={"format": "date"})]
+from verifield.structure.forms import Day, Figure, Money
 
 
 class Party(Record):

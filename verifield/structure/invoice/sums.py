@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from verifield.model.page import TextBlock
+from verifield.structure.context import Context
 from verifield.structure.invoice.items import line_values, price_tolerance
 from verifield.structure.invoice.taxes import tax_on, tax_tolerance
 from verifield.structure.outcome import Structured, Sum, Term
-from verifield.values import Conventions, find_numbers
+from verifield.structure.terms import cited_term
 
 Side = dict[str, Term]
 """Terms by the pointers of their values."""
@@ -19,17 +19,6 @@ _CASH_STEP = Decimal("0.05")
 class Relation:
     sum: Sum
     pointers: tuple[str, ...]
-
-
-def term(value: Decimal, blocks: Iterable[TextBlock], conventions: Conventions) -> Term:
-    """Of the blocks that a value cites, the one with its digits."""
-    blocks = list(blocks)
-    for block in blocks:
-        for number in reversed(find_numbers(block.text, conventions)):
-            if number.magnitude == abs(value):
-                return Term(value, block.text[number.start : number.end], block.id)
-    block = max(blocks, key=lambda block: sum(map(str.isdigit, block.text)))
-    return Term(value, block.text, block.id)
 
 
 def _equal(check: str, left: Side, right: Side, tolerance: Decimal = Decimal(0)) -> Relation:
@@ -47,9 +36,8 @@ def _amount(side: Side) -> Decimal:
 
 
 class Arithmetic:
-    def __init__(self, structured: Structured, blocks: dict[str, TextBlock], conventions: Conventions) -> None:
-        self._data, self._citations = structured.data, structured.citations
-        self._blocks, self._conventions = blocks, conventions
+    def __init__(self, context: Context, structured: Structured) -> None:
+        self._context, self._data, self._citations = context, structured.data, structured.citations
 
     def relations(self) -> Iterator[Relation]:
         yield from self._prices()
@@ -64,10 +52,8 @@ class Arithmetic:
         for key in path:
             value = value[key] if isinstance(key, int) else value.get(key)
         pointer = "".join(f"/{key}" for key in path)
-        citation = self._citations.get(pointer)
-        if value is None or not citation or not citation.block_ids or citation.origin == "computed":
-            return {}
-        return {pointer: term(Decimal(value), (self._blocks[i] for i in citation.block_ids), self._conventions)}
+        found = None if value is None else cited_term(self._context, self._citations.get(pointer), value)
+        return {pointer: found} if found else {}
 
     def _each(self, name: str, key: str = "amount") -> Side:
         return {

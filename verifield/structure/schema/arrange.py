@@ -5,8 +5,9 @@ from verifield.model.page import Notice
 from verifield.model.question import Answer, Consultation
 from verifield.settings import Settings
 from verifield.structure.context import Context
+from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
-from verifield.structure.schema.built_in import better_of, kind_of_type, schema_to_ask
+from verifield.structure.schema.built_in import better_of, schema_to_ask
 from verifield.structure.schema.claims import Reader
 from verifield.structure.schema.draft import draft
 from verifield.structure.schema.listing import Listing

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections import Counter
 from copy import deepcopy
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from verifield.model.data import Citation
@@ -14,15 +13,8 @@ from verifield.structure.kind import Kind
 from verifield.structure.outcome import Structured
 from verifield.structure.schema.source import Json
 
-_PACKAGES = {"bank-statement": "statement", "invoice": "invoice", "receipt": "invoice"}
 _INDEX = re.compile(r"(?<=/)\d+(?=/|$)")
 _LIFTED_BY_THE_RULES = {"unconfirmed", "rival", "sign", "inferred", "in_a_sentence", "may_be_a_total"}
-
-
-def kind_of_type(document_type: str | None) -> Kind | None:
-    package = _PACKAGES.get(document_type or "")
-    kind: Kind | None = import_module(f"verifield.structure.{package}.checks").KIND if package else None
-    return kind
 
 
 @cache
@@ -45,8 +37,7 @@ def better_of(context: Context, kind: Kind, by_rules: Structured, by_llm: Struct
     kind.check(context, by_llm)
     _weigh_against(by_llm, by_rules)
 
-    rechecked = Structured(by_rules.document_type, deepcopy(by_rules.data), deepcopy(by_rules.citations))
-    kind.check(context, rechecked)
+    rechecked = kind.findings(context, by_rules)
     by_llm.doubts += [doubt for doubt in by_rules.doubts if doubt not in rechecked.doubts]
     by_llm.warnings += [notice for notice in by_rules.warnings if notice not in rechecked.warnings]
     own = {check.name for check in rechecked.checks}

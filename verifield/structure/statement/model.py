@@ -1,13 +1,11 @@
 """The form of a statement's `data`."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from verifield.model.base import Record
-
-Amount = Annotated[str, Field(pattern=r"^-?\d+\.\d{2,}$")]
-Day = Annotated[str, Field(pattern=r"^(\d{4}|-)-\d\d-\d\d$", json_schema_extra={"format": "date"})]
+from verifield.structure.forms import Day, Money
 
 
 class Account(Record):
@@ -21,8 +19,8 @@ class Account(Record):
     period_start: Day | None = None
     period_end: Day | None = None
     statement_date: Day | None = None
-    opening_balance: Amount | None = Field(None, description="Negative if the holder owes it, on cards too.")
-    closing_balance: Amount | None = Field(None, description="Negative if the holder owes it, on cards too.")
+    opening_balance: Money | None = Field(None, description="Negative if the holder owes it, on cards too.")
+    closing_balance: Money | None = Field(None, description="Negative if the holder owes it, on cards too.")
 
 
 class Transaction(Record):
@@ -32,8 +30,8 @@ class Transaction(Record):
     value_date: Day | None = None
     description: str | None = None
     reference: str | None = None
-    amount: Amount | None = Field(None, description="Negative if the money leaves the holder, on cards too.")
-    balance: Amount | None = Field(None, description="The balance after it, where one is printed.")
+    amount: Money | None = Field(None, description="Negative if the money leaves the holder, on cards too.")
+    balance: Money | None = Field(None, description="The balance after it, where one is printed.")
 
 
 class Statement(Record):
