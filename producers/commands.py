@@ -45,7 +45,7 @@ def submit(
     """Send documents to the fleet."""
     from producers import submission
     from producers.client import Client
-    from verifield.cli.delivery import Delivery
+    from verifield.cli.delivery import Delivery, name_skipped
     from verifield.cli.progress import progress_bar
     from verifield.intake import as_path, find_files
     from verifield.options import make_options
@@ -55,12 +55,14 @@ def submit(
         raise UsageError("bad_option", f"A password never travels through the queue. {remedy}.")
     client, options = Client(config, store=store), make_options(type, schema, locale, password_secret)
     folder = out or Path("out")
-    files = find_files(paths, ignore=[folder, client.fleet.settings.store])
+    skipped: list[Path] = []
+    files = find_files(paths, [folder, client.fleet.settings.store], skipped.append)
     client.connect(patience=5)  # `verifield up` may have been started just now
     sent = submission.send(files, partial(client.submit_file, options=options, reference=reference, priority=priority))
     if not (wait or out):
+        name_skipped(skipped)
         raise typer.Exit(submission.print_ids(sent))
-    delivery = Delivery(list(map(as_path, files)), folder, format, client.fleet.store, quiet)
+    delivery = Delivery(list(map(as_path, files)), folder, format, client.fleet.store, quiet, skipped)
     with progress_bar(quiet) as progress:
         for file, result in submission.await_results(client, sent, progress):
             delivery.deliver(file, result)
@@ -122,6 +124,7 @@ def _admission(producer: str, config: Path | None, store: str | None) -> "Admiss
     client = Client(config, store=store)
     client.connect()
     client.fleet.members.keep_reporting("ingest")
+    logs.get_logger().info("ingest_started", producer=producer)
     return Admission(client, producer)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path, PosixPath
 
@@ -17,23 +17,35 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 Input = Path | S3Address
 
 
-def find_files(paths: Iterable[Path | str], ignore: Iterable[Path | str] = ()) -> list[Input]:
-    """Files as they are named, and the documents anywhere below folders, each once. `ignore` names our own folders."""
+def find_files(
+    paths: Iterable[Path | str], ignore: Iterable[Path | str] = (), on_skipped: Callable[[Path], None] = lambda _: None
+) -> list[Input]:
+    """Files as they are named, and the documents anywhere below folders, each once. `ignore` names our own folders.
+
+    `on_skipped` is told of whatever else the folders hold, apart from hidden files.
+    """
     ignore = list(ignore)
     ignored = {Path(folder).resolve() for folder in ignore if not is_s3(folder)}
     found: dict[Input, Input] = {}
+    others: dict[Input, Input] = {}
     for given in paths:
+        named: Input
         files: Sequence[Input]
         if is_s3(given):
-            files = _objects_at(S3Address.parse(str(given)), [str(place) for place in ignore])
-        elif not (path := Path(given)).exists():
-            raise UsageError("no_such_file", f"{path} doesn't exist.")
+            files = _objects_at(named := S3Address.parse(str(given)), [str(place) for place in ignore])
+        elif not (named := Path(given)).exists():
+            raise UsageError("no_such_file", f"{named} doesn't exist.")
         else:
-            files = _documents_below(path, ignored) if path.is_dir() else [path]
-        if not files:
+            files = _files_below(named, ignored) if named.is_dir() else [named]
+        documents = {file for file in files if file == named or as_path(file).suffix.lower() in SUFFIXES}
+        if not documents:
             raise UsageError("no_documents", f"{given} holds no PDF, PNG, JPEG, TIFF, WebP or HEIC files.")
         for file in files:
-            found.setdefault(file.resolve() if isinstance(file, Path) else file, file)
+            identity = file.resolve() if isinstance(file, Path) else file
+            (found if file in documents else others).setdefault(identity, file)
+    for identity, file in others.items():
+        if identity not in found:
+            on_skipped(as_path(file))
     return list(found.values())
 
 
@@ -97,18 +109,21 @@ def refuse_oversize(size: int, settings: Settings) -> None:
         raise BadInput("file_too_large", message)
 
 
-def _documents_below(folder: Path, ignored: set[Path]) -> list[Path]:
+def _files_below(folder: Path, ignored: set[Path]) -> list[Path]:
+    """A link to a folder isn't followed, and counts as a file."""
+
     def is_wanted(path: Path) -> bool:
         return not _is_hidden(path.name) and path.resolve() not in ignored
 
     def refuse(error: OSError) -> None:
         raise UsageError("unreadable_folder", f"Can't list {error.filename}: {error.strerror}.")
 
-    documents = []
+    files = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if is_wanted(Path(parent, name))]
-        documents += [path for name in names if is_wanted(path := Path(parent, name)) and _is_document(path)]
-    return sorted(documents)
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        files += [path for name in names + links if is_wanted(path := Path(parent, name))]
+    return sorted(files)
 
 
 def _objects_at(address: S3Address, stores: list[str]) -> list[S3Address]:
@@ -117,13 +132,8 @@ def _objects_at(address: S3Address, stores: list[str]) -> list[S3Address]:
     if address.key != address.folder and address in dict(islice(list_objects(address), 1)):
         return [address]
     below = (found for found, _ in list_objects(S3Address(address.bucket, address.folder)))
-    documents = (found for found in below if _is_document(Path(found.key)))
-    return [found for found in documents if not any(is_clutter(found, store) for store in stores or [""])]
+    return [found for found in below if not any(is_clutter(found, store) for store in stores or [""])]
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_FILES
-
-
-def _is_document(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES

@@ -58,7 +58,10 @@ def test_doubtful_cells_are_marked_and_explained():
     rows = as_xlsx(result)["transactions"]
     marked = [[name for name, cell in row.items() if cell.fill.fill_type] for row in rows]
     assert marked == [["date", "status", "documentStatus"], ["amount", "status", "documentStatus"]]
-    assert [row["review"] for row in as_csv(result)] == ["date: low_confidence", "amount: running_balance failed"]
+    assert [row["review"] for row in as_csv(result)] == [
+        "date: The print is too unclear for OCR to be sure of it.",
+        "amount: The check running_balance failed.",
+    ]
 
 
 def test_any_schema_gives_typed_rows_and_cant_shadow_the_status():

@@ -53,13 +53,17 @@ def test_bad_files_fail_with_a_remedy_and_the_others_finish(tmp_path):
     results = written(folder / "out")
 
     assert done.returncode == 1
-    assert {name for name, result in results.items() if result["status"] == "accepted"} == {"good.pdf", "good.pdf-2"}
+    assert {name for name, result in results.items() if result["status"] == "accepted"} == {
+        "in-good.pdf",
+        "deep-good.pdf",
+    }
     failed = {name: result for name, result in results.items() if result["status"] == "failed"}
     assert set(failed) == {"locked", "long", "empty", "cut", "words", "large"}
     assert len({result["error"]["code"] for result in failed.values()}) == len(failed)
     for result in failed.values():
         assert f"{result['source']['name']}: failed. {result['error']['message']}" in done.stderr
     assert "--password" in failed["locked"]["error"]["message"]
+    assert done.stderr.endswith(f"taken from folders:\n  {folder / 'notes.txt'}\n")
 
 
 def test_a_page_that_crashes_or_hangs_the_renderer_fails_only_its_document(tmp_path):

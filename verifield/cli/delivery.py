@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from verifield.cli.summary import details, headline, printable
+from verifield.cli.summary import MOST_LISTED, details, headline, printable
 from verifield.export import FORMATS, can_export, export, parse_formats
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.job import Failure, Usage
@@ -24,16 +24,20 @@ if TYPE_CHECKING:
 
 BATCH_NAME = "all-documents"
 _TABULAR = ("csv", "xlsx")
+_FOLDER_LETTERS = 40
 
 
 class Delivery:
     """A file that can't be written is reported and fails the command, but costs no other file."""
 
-    def __init__(self, files: Sequence[Path], out: Path, formats: str, store: Store, quiet: bool) -> None:
+    def __init__(
+        self, files: Sequence[Path], out: Path, formats: str, store: Store, quiet: bool, skipped: Sequence[Path] = ()
+    ) -> None:
         self._formats = list(dict.fromkeys(["json", *parse_formats(formats)]))
         self._stems = distinct_stems(files)
         self._places = {file: place for place, file in enumerate(files)}
-        self._names = _distinct_names(files)
+        self._names = _within_their_folder([*files, *skipped])
+        self._skipped = skipped
         self._out, self._store, self._quiet = out, store, quiet
         self._statuses: Counter[DocumentStatus] = Counter()
         self._usage = Usage()
@@ -52,7 +56,7 @@ class Delivery:
         if len(self._stems) > 1 and set(self._formats) & set(_TABULAR):
             from verifield.export import batch
 
-            self._batch = batch.Batch()
+            self._batch = batch.Batch([self._names[file] for file in skipped])
 
     def deliver(self, file: Path, result: Result) -> None:
         self._statuses[result.status] += 1
@@ -72,6 +76,8 @@ class Delivery:
             print(printable(f"{file}: {headline(result)} -> {self._target(file, 'json')}"))
             if len(self._stems) == 1:
                 print(*map(printable, details(result)), sep="\n")
+            elif result.reasons:
+                print(printable(f"  {' '.join(result.reasons)}"))
         for failure in result.provenance.unanswered if result.provenance else []:
             self._say_once(failure.code, f"{failure.message} What needed the model is left for review.")
         for warning in result.warnings:
@@ -80,9 +86,12 @@ class Delivery:
 
     def finish(self) -> int:
         """Returns the exit status."""
+        name_skipped(self._skipped)
         if self._batch:
             self._write_batch(self._batch)
         if not self._quiet:
+            if self._statuses[DocumentStatus.NEEDS_REVIEW]:
+                print("To settle what needs review, run `verifield serve` on the same store, and then this again.")
             counts = ", ".join(f"{count} {status}" for status, count in sorted(self._statuses.items()))
             usage = self._usage
             calls = usage.vision_calls + usage.llm_calls
@@ -137,17 +146,30 @@ class Delivery:
             print(printable(f"verifield: {message}"), file=sys.stderr)
 
 
+def name_skipped(files: Sequence[Path]) -> None:
+    """An invoice that came as a .docx mustn't go missing unnoticed."""
+    if files:
+        print("verifield: Skipped, since only PDFs and pictures are taken from folders:", file=sys.stderr)
+        more = [f"and {len(files) - MOST_LISTED} more"] if len(files) > MOST_LISTED else []
+        print(*(printable(f"  {file}") for file in [*files[:MOST_LISTED], *more]), sep="\n", file=sys.stderr)
+
+
 def distinct_stems(files: Sequence[Path]) -> dict[Path, str]:
-    """Files that share a stem keep their extension, and then get a number. Case doesn't count, as on many disks."""
+    """Files that share a stem keep their extension, then get their folder's name, and then a number.
+
+    Case doesn't count, as on many disks.
+    """
     shared = Counter(_folded(file.stem) for file in files)
     stems = {file: file.stem for file in files if shared[_folded(file.stem)] == 1}
     taken = set(map(_folded, stems.values()))
+    namesakes = Counter(_folded(file.name) for file in files)
     tries: Counter[str] = Counter()
     for file in sorted(set(files) - set(stems)):
-        name = file.name
+        folder = file.parent.name.lstrip(".")[:_FOLDER_LETTERS]
+        name = wanted = f"{folder}-{file.name}" if folder and namesakes[_folded(file.name)] > 1 else file.name
         while _folded(name) in taken:
-            tries[_folded(file.name)] += 1
-            name = f"{file.name}-{tries[_folded(file.name)] + 1}"
+            tries[_folded(wanted)] += 1
+            name = f"{wanted}-{tries[_folded(wanted)] + 1}"
         stems[file] = name
         taken.add(_folded(name))
     return stems
@@ -157,10 +179,11 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _distinct_names(files: Sequence[Path]) -> dict[Path, str]:
-    """For a table's rows. Files that share a name show their folder too."""
-    shared = Counter(file.name for file in files)
-    return {file: printable(file.name if shared[file.name] == 1 else str(file)) for file in files}
+def _within_their_folder(files: Sequence[Path]) -> dict[Path, str]:
+    """For a table's rows: each path from the deepest folder that holds them all."""
+    levels = zip(*(file.parent.parts for file in files), strict=False)
+    depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return {file: printable(str(Path(*file.parts[depth:]) if depth else file)) for file in files}
 
 
 def _write(target: Path, fill: Callable[[BinaryIO], None]) -> None:

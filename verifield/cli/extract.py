@@ -36,8 +36,9 @@ def extract(
         config, password=password, store=store, models=models, ocr_engine=engine, processes=processes
     )
     options, services = make_options(type, schema, locale), Services(settings)
-    files = find_files(paths, ignore=[out, settings.store])
-    delivery = Delivery(list(map(as_path, files)), out, format, services.store, quiet)
+    skipped: list[Path] = []
+    files = find_files(paths, [out, settings.store], skipped.append)
+    delivery = Delivery(list(map(as_path, files)), out, format, services.store, quiet, skipped)
     with progress_bar(quiet) as progress:
         for file, result in extract_files(files, options, services, progress):
             delivery.deliver(file, result)

@@ -2,12 +2,14 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from verifield.export.duplicates import Likeness, originals
 from verifield.export.from_data import Entry, entry_of, is_statement
-from verifield.export.rows import JUDGEMENT, Row, Sheet, Value, judged, ordered, verdict
+from verifield.export.rows import DUPLICATE, JUDGEMENT, Row, Sheet, Value, judged, ordered, verdict
 from verifield.export.sheets import flat_sheet
+from verifield.model.page import Status
 from verifield.model.result import Result
 
 _ENTRIES = (
@@ -25,12 +27,19 @@ _ENTRIES = (
 _FROM_A_TRANSACTION = {"reference": "number", "counterparty": "party"}
 _FROM_A_BILL = {"invoiceNumber": "number", "seller.name": "party", "kind": "description", "total": "amount"}
 _OF_EVERY_ROW = ("file", "documentType", *JUDGEMENT, "documentStatus", "documentReview")
+_SKIPPED = {
+    "documentStatus": Value("skipped", status=Status.NEEDS_REVIEW),
+    "documentReview": Value("By its name, it is no PDF or picture. If it belongs here, save it as a PDF."),
+}
 
 
 class Batch:
     """Results come in any order, each with its place among the inputs."""
 
-    def __init__(self) -> None:
+    def __init__(self, skipped: Sequence[str] = ()) -> None:
+        self._skipped = skipped
+        self._names: dict[int, str] = {}
+        self._likenesses: dict[int, Likeness] = {}
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - `close` ends it
         self._spooled: dict[int, int] = {}
         self._columns: dict[str, dict[str, tuple[int, int]]] = {"entries": {}, "documents": {}, "lineItems": {}}
@@ -42,12 +51,17 @@ class Batch:
             known = self._columns[sheet.name]
             for index, column in enumerate(sheet.columns):
                 known[column] = min(known.get(column, (place, index)), (place, index))
+        self._names[place], self._likenesses[place] = name, Likeness.of(result)
         self._spooled[place] = self._spool.seek(0, 2)
         pickle.dump({sheet.name: sheet.rows for sheet in sheets}, self._spool)
 
     def sheets(self) -> list[Sheet]:
+        marks = {
+            place: {DUPLICATE: Value(self._names[original], status=Status.NEEDS_REVIEW)}
+            for place, original in originals(self._likenesses).items()
+        }
         return [
-            Sheet(name, ordered(sorted(columns, key=columns.__getitem__)), self._rows(name))
+            Sheet(name, ordered([*sorted(columns, key=columns.__getitem__), DUPLICATE]), self._rows(name, marks))
             for name, columns in self._columns.items()
             if columns
         ]
@@ -55,10 +69,12 @@ class Batch:
     def close(self) -> None:
         self._spool.close()
 
-    def _rows(self, sheet: str) -> Iterator[Row]:
-        for _, offset in sorted(self._spooled.items()):
+    def _rows(self, sheet: str, marks: dict[int, Row]) -> Iterator[Row]:
+        for place, offset in sorted(self._spooled.items()):
             self._spool.seek(offset)
-            yield from pickle.load(self._spool).get(sheet, ())
+            yield from (row | marks.get(place, {}) for row in pickle.load(self._spool).get(sheet, ()))
+        if sheet == "documents":
+            yield from ({"file": Value(name), **_SKIPPED} for name in self._skipped)
 
 
 def _parts(result: Result) -> Iterator[tuple[str, list[str], list[Row]]]:

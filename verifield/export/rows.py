@@ -8,6 +8,7 @@ from decimal import Decimal
 from verifield.model.geometry import BoundingBox
 from verifield.model.page import Status
 from verifield.model.result import Result
+from verifield.review.value_doubts import in_words
 
 Content = str | Decimal | datetime.date | bool
 
@@ -35,7 +36,8 @@ Row = dict[str, Value]
 """By column. An empty cell is left out."""
 
 JUDGEMENT = ("page", "status", "review")
-OWN_COLUMNS = ("file", "documentType", "documentStatus", "documentReview", *JUDGEMENT)
+DUPLICATE = "possibleDuplicateOf"
+OWN_COLUMNS = ("file", "documentType", DUPLICATE, "documentStatus", "documentReview", *JUDGEMENT)
 
 
 @dataclass(slots=True)
@@ -75,7 +77,7 @@ def judged(own: Row, inherited: Row | None = None) -> Row:
     if statuses:
         row["status"] = status_cell(Status.worst(statuses))
     if doubts:
-        row["review"] = Value("; ".join(doubts))
+        row["review"] = Value(" ".join(doubts))
     return row
 
 
@@ -113,9 +115,9 @@ class Judge:
     ) -> Value:
         blocks = [self._blocks[block_id] for block_id in block_ids]
         status = status or Status.worst(block.status for block in blocks)
-        doubts = [*reasons] if status is Status.NEEDS_REVIEW else []
-        doubts += [reason for block in blocks if block.status is Status.NEEDS_REVIEW for reason in block.reasons]
-        if failed := [f"{self._failed[block_id]} failed" for block_id in block_ids if block_id in self._failed]:
+        doubts = [in_words([reason]) for reason in reasons] if status is Status.NEEDS_REVIEW else []
+        doubts += [block.explanation for block in blocks if block.status is Status.NEEDS_REVIEW and block.explanation]
+        if failed := [f"The check {self._failed[id_]} failed." for id_ in block_ids if id_ in self._failed]:
             status = Status.NEEDS_REVIEW
-        doubt = ", ".join(dict.fromkeys(doubts + failed)) or ("unsure" if status is Status.NEEDS_REVIEW else "")
+        doubt = " ".join(dict.fromkeys(doubts + failed)) or ("It is in doubt." if status is Status.NEEDS_REVIEW else "")
         return Value(content, box.page_number if box else None, status, doubt)
