@@ -72,6 +72,7 @@ def flower(config: flags.Config = None, store: flags.Store = None) -> None:
 def status(
     job_ids: SomeJobIds = None,
     json: Annotated[bool, Option("--json", help="Print JSON, one object a line.")] = False,
+    failed: Annotated[bool, Option("--failed", help="List all jobs that failed or lack a model's answers.")] = False,
     dead_letters: Annotated[bool, Option("--dead-letters", help="List what producers refused, as JSON.")] = False,
     config: flags.Config = None,
     store: flags.Store = None,
@@ -81,12 +82,13 @@ def status(
     from workers import report
     from workers.announcer import DEAD_LETTERS
     from workers.overview import overview
+    from workers.records import UNANSWERED
 
     fleet = open_fleet(config, store)
     if dead_letters:
         lines = fleet.redis.lrange(DEAD_LETTERS, 0, -1)
-    elif job_ids:
-        jobs = list(map(fleet.status, job_ids))
+    elif job_ids or failed:
+        jobs = list(map(fleet.status, job_ids or fleet.ended_as("failed", UNANSWERED)))
         lines = [line for job in jobs for line in ([job.model_dump_json()] if json else report.job_lines(job))]
     else:
         state = overview(fleet)

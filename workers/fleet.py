@@ -117,27 +117,31 @@ class Fleet:
         """Runs an ended job again under the same id, paying only for what is missing. False if it hasn't ended."""
         manifest = records.manifest_of(self.store, job_id)
         if ending := records.ending_of(self.store, manifest):
-            self._admit(records.reopen(self.store, manifest, ending))
+            self._admit(self._reopen(manifest, ending))
         return ending is not None
 
-    def retry_all(self, *states: str) -> list[str]:
-        """Those whose `records.Ended.state` is among these."""
+    def ended_as(self, *states: str) -> Iterator[str]:
+        """The ids of the jobs whose `records.Ended.state` is among these, the earliest first."""
         chosen = dict.fromkeys(job.job_id for job in records.ended_jobs(self.store) if job.state in states)
-        return [job_id for job_id in chosen if records.find_manifest(self.store, job_id) and self.retry(job_id)]
+        return (job_id for job_id in chosen if records.find_manifest(self.store, job_id))
+
+    def retry_all(self, *states: str) -> list[str]:
+        return list(filter(self.retry, self.ended_as(*states)))
 
     def announce_revision(self, job_id: str, result: Result) -> Event:
         """Makes a newer result, stamped by `results.delivered`, the job's own, and announces it like any ending."""
         manifest = records.manifest_of(self.store, job_id)
         if (ending := records.ending_of(self.store, manifest)) is None:
             raise UsageError("job_running", "The job is running again. Wait until it has ended.")
-        return self.end(records.reopen(self.store, manifest, ending), result)
+        return self.end(self._reopen(manifest, ending), result)
 
     def purge(self, job_id: str) -> None:
         """Cancels the job if need be, and removes it with whatever no other job needs."""
-        self.cancel(job_id)
+        ending = self.cancel(job_id)
         manifest = records.manifest_of(self.store, job_id)
         self.store.delete(keys.QUEUE + manifest.ticket)
         records.delete_job(self.store, manifest)
+        self._withdraw(ending)
         self._unlist(manifest.job.document_id)
         log.info("job_purged", job=job_id)
 
@@ -157,6 +161,15 @@ class Fleet:
             with closing(Index(folder.root)) as index:
                 index.replace({document_id: []})
         changes.note(self.store, document_id)
+
+    def _reopen(self, manifest: Manifest, ending: Event) -> Manifest:
+        following = records.reopen(self.store, manifest, ending)
+        self._withdraw(ending)
+        return following
+
+    def _withdraw(self, ending: Event) -> None:
+        with _if_redis_is_up():
+            metrics.withdraw_ending(self.redis, ending)
 
     def _admit(self, manifest: Manifest) -> None:
         log.info("job_accepted", job=manifest.job.id, document=manifest.job.document_id, run=manifest.run)

@@ -32,6 +32,12 @@ def count_ending(redis: Any, event: Event, result: Result | None) -> None:
         redis.ltrim(FAILURES, 0, FAILURES_KEPT - 1)
 
 
+def withdraw_ending(redis: Any, event: Event) -> None:
+    """Its job runs again or is gone, so `status` no longer shows it. Prometheus's counters never fall."""
+    _add(redis, {f"withdrawn {event.status}": 1})
+    redis.lrem(FAILURES, 0, event.to_bytes())
+
+
 def count(redis: Any, name: str, amount: int = 1) -> None:
     _add(redis, {name: amount})
 

@@ -43,7 +43,7 @@ class Overview(Record):
     open_jobs: int
     oldest_job_seconds: float
     ended_jobs: dict[str, int]
-    """By status, since Redis was last empty."""
+    """By their latest status, since Redis was last empty."""
     spent_today_usd: float
     model_paused_seconds: float
     dead_letters: int
@@ -63,7 +63,10 @@ def overview(fleet: Fleet) -> Overview:
         sweepers=alive[SWEEPER],
         open_jobs=open_jobs,
         oldest_job_seconds=oldest,
-        ended_jobs={status: int(counted.get(f"jobs {status}", 0)) for status in get_args(EndStatus)},
+        ended_jobs={
+            status: max(0, int(counted.get(f"jobs {status}", 0) - counted.get(f"withdrawn {status}", 0)))
+            for status in get_args(EndStatus)
+        },
         spent_today_usd=gate.spent_today(redis),
         model_paused_seconds=gate.paused_for(redis),
         dead_letters=redis.llen(DEAD_LETTERS),

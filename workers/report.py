@@ -20,20 +20,24 @@ def fleet_lines(state: Overview) -> Iterator[str]:
     yield f"Jobs: {state.open_jobs} open{oldest}{ended}."
     paused = f" Calls are paused for {_duration(state.model_paused_seconds)}." if state.model_paused_seconds else ""
     yield f"Models: ${state.spent_today_usd:.4f} spent today.{paused}"
+    for pool in (pool for pool, queue in state.queues.items() if not queue.workers):
+        yield f"No {pool} worker runs, so that work waits. Start `verifield worker {pool}`."
     if not state.sweepers:
         yield "No sweeper runs, so nothing is recovered or announced. Start `verifield sweeper`."
     if state.dead_letters:
         yield f"Dead letters: {state.dead_letters}. `verifield status --dead-letters` lists them."
     if state.failures:
-        yield "Latest failures:"
-        yield from (f"  {event.job_id}  {_trouble(event)}" for event in state.failures[:FAILURES_SHOWN])
+        yield "Latest failures (`verifield status --failed` lists all):"
+        yield from (f"  {event.job_id}  {event.name}  {_trouble(event)}" for event in state.failures[:FAILURES_SHOWN])
 
 
 def job_lines(job: JobStatus) -> Iterator[str]:
     pages = f", {job.pages_done} of {job.pages} pages" if job.pages else ""
     yield f"{job.job_id}  {job.name}: {job.status}{pages}"
     if job.ending:
-        yield from (f"  {line}" for line in (_trouble(job.ending), job.ending.result_uri) if line)
+        facts = {"reference": job.reference, "source": job.ending.source_uri, "result": job.ending.result_uri}
+        lines = [_trouble(job.ending), *(f"{name}: {fact}" for name, fact in facts.items() if fact)]
+        yield from (f"  {line}" for line in lines if line)
 
 
 def _trouble(event: Event) -> str:

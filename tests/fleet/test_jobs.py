@@ -13,9 +13,10 @@ from verifield.model.errors import Outage, SetupError, UsageError, VerifieldErro
 from verifield.model.job import Usage
 from verifield.model.result import DocumentStatus
 from verifield.store import keys
-from workers import gate, records
+from workers import gate, records, report
 from workers.announcer import Announcer
 from workers.members import Members
+from workers.overview import overview
 from workers.pools import Pool
 
 BEFORE_ASKING = (Pool.PREPARE, Pool.OCR, Pool.ASSEMBLE)
@@ -231,6 +232,22 @@ def test_a_new_revision_is_announced_like_any_ending(fleet):
     events = sorted((event.revision, event.event_id, event.reference) for _, event in fleet.client.events())
     assert events == [(1, f"{job}.1", "mine"), (2, f"{job}.2", "mine")]
     assert fleet.client.result(job).status == "rejected" and fleet.client.job_ids() == [job]
+
+
+def test_status_shows_each_job_once_as_it_stands(fleet):
+    def shown():
+        state = overview(fleet.fleet)
+        return {status: count for status, count in state.ended_jobs.items() if count}, len(state.failures)
+
+    result = fleet.finish(job := fleet.submit(b"no document"))
+    lines = "\n".join(report.fleet_lines(overview(fleet.fleet)))
+    assert f"{job}  {result.source.name}  unsupported_format" in lines and "Start `verifield worker ocr`" in lines
+    fleet.fleet.retry(job)
+    assert shown() == ({}, 0)
+    fleet.finish(job)
+    assert shown() == ({"failed": 1}, 1)
+    fleet.fleet.purge(job)
+    assert shown() == ({}, 0)
 
 
 def test_redis_keeps_nothing_of_finished_jobs(fleet):

@@ -149,6 +149,7 @@ def test_status_metrics_and_doctor(up):
 
 def test_retry_and_purge_from_the_command_line(up):
     (result,) = up.wait([job := up.submit(b"no document")])
+    assert f"{job}  {result.source.name}: failed" in verifield("status", "--failed").stdout
     assert "queued again" in verifield("retry", job).stdout
     up.wait([job])
     until(lambda: f"{job}.2" in [event.event_id for _, event in up.client.events()])

@@ -89,7 +89,9 @@ class PdfFile:
             if self._document.needs_pass and not self._document.authenticate(self._password or ""):
                 if self._password:
                     raise BadInput("wrong_password", "The password doesn't open this PDF. Check --password.")
-                raise BadInput("password_required", "The PDF is locked. Give its password with --password.")
+                raise BadInput(
+                    "password_required", "The PDF is locked. Give --password, or to a fleet, --password-secret."
+                )
             self._stated_pages = self._root("Pages/Count").pdf_to_int()
             # Counts the pages that are really there, and makes finding each one quick.
             mupdf.pdf_load_page_tree(mupdf.pdf_specifics(self._document.this))
