@@ -10,7 +10,7 @@ Doubt = Literal["ambiguous", "contradicts", "loose_sign", "glued"]
 ambiguous: nothing settles between two readings (`1,234`, `03/04/2026`).
 contradicts: it isn't written the way the rest of the document is (`12,50` among `12.50`s).
 loose_sign: its sign may belong to the words around it (`Refund - 12.00`, `12.00 DR SMITH`).
-glued: it follows letters with no space, which may be misread digits (`1O2.50`).
+glued: it runs into letters, which may be misread digits (`1O2.50`) or a multiple (`$1.5M`).
 """
 
 

@@ -48,6 +48,10 @@ _MONTH_FIRST = re.compile(
 _YEAR_FIRST = re.compile(
     rf"(?P<year>{YEAR})(?P<gap>{_SEPARATOR})(?P<month>{MONTH})(?P=gap)(?P<day>\d\d?){_END}(?P<short_year>)"
 )
+_YEAR_FIRST_IN_FIGURES = re.compile(
+    rf"({YEAR})(?:{_GAP}?[年년]|\.(?={_GAP})){_GAP}?(\d\d?){_GAP}?[月월.]{_GAP}?(\d\d?)(?:{_GAP}?[日일]|\.(?!\d))"
+)
+"""As Chinese, Japanese, Korean and Hungarian have it."""
 DAY_AND_MONTH = re.compile(r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])")
 """`02.10`, which may be an amount too."""
 has_digit = re.compile("[0-9]").search
@@ -113,7 +117,7 @@ def parse_date(text: str, conventions: Conventions = UNSETTLED) -> Date | None:
     date = _date_at(text, start, conventions, is_whole=True, follows_date=False)
     if date is None:
         date = next(iter(find_dates(text, conventions)), None)
-        if date is None or fold(text[start : date.start]).strip(", ") not in weekday_names():
+        if date is None or fold(text[start : date.start]).strip(", ") not in weekday_names(conventions.language):
             return None
     return date if _AFTER_A_DATE.fullmatch(text, date.end, end) else None
 
@@ -138,6 +142,8 @@ def _date_at(text: str, start: int, conventions: Conventions, *, is_whole: bool,
     continues_number = len(before) == 2 and before[0].isdigit() and not follows_date
     if continues_number and before[1] in ".,/'’":
         return None
+    if match := _YEAR_FIRST_IN_FIGURES.match(text, start):
+        return _from_figures(start, match.end(), conventions, *match.groups())
     match = _IN_FIGURES.match(text, start)
     if match is None:
         return _named(_DAY_FIRST.match(text, start) or _YEAR_FIRST.match(text, start), conventions)

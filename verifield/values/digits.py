@@ -8,7 +8,9 @@ from verifield.values.conventions import Conventions, Doubt
 from verifield.values.marks import SPACES
 
 APOSTROPHES = "'’‘´`"
-_PLAIN_SEPARATORS = str.maketrans(dict.fromkeys(SPACES, " ") | dict.fromkeys(APOSTROPHES, "'"))
+OTHER_SEPARATORS = {"，": ",", "．": ".", "٫": ".", "٬": ",", "،": ",", "⹁": ",", "·": "."}
+"""Those of Chinese, Japanese and Arabic print, and the raised point of older British print."""
+_PLAIN_SEPARATORS = str.maketrans(dict.fromkeys(SPACES, " ") | dict.fromkeys(APOSTROPHES, "'") | OTHER_SEPARATORS)
 _UNGROUPED = re.compile(r"(?P<whole>\d*)(?:(?P<mark>[.,])(?P<fraction>\d+))?", re.ASCII)
 _GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<group>[.,' ])\d{3}(?:(?P=group)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})"

@@ -45,9 +45,12 @@ def settle(lines: Iterable[str] = (), locale: str | None = None) -> Conventions:
     language = spoken or (setting.language if setting else None)
     # The setting's month names are worth having even where labels are in English.
     known = Conventions(language=setting.language if setting and language == "en" else language, sign_letters="")
-    amounts = [(text, amount) for text in figures for amount in find_amounts(text, known)]
     countries = countries_of(texts, language)
-    currency = _currency(texts, amounts, {setting.territory} if setting and setting.territory else countries)
+    homes = {setting.territory} if setting and setting.territory else countries
+    # `R` and `S/` are currencies only at home.
+    at_home = replace(known, currency=_only({locales.national_currencies().get(country) for country in homes}))
+    amounts = [(text, amount) for text in figures for amount in find_amounts(text, at_home)]
+    currency = _currency(texts, amounts, homes, at_home)
 
     places = [locales.local(country, language) for country in countries] + _currency_home(currency, language)
     tongue = [locales.load(spoken)] if spoken and spoken != "en" else []
@@ -67,7 +70,7 @@ def _prevailing(counts: Counter[T], lead: float = _MAJORITY) -> T | None:
     return ranked[0][0] if ranked and (len(ranked) == 1 or ranked[0][1] >= lead * ranked[1][1]) else None
 
 
-def _currency(texts: Collection[str], amounts: Amounts, countries: Collection[str]) -> str | None:
+def _currency(texts: Collection[str], amounts: Amounts, countries: Collection[str], at_home: Conventions) -> str | None:
     stated = {code for text in texts for code in _STATED_CURRENCY.findall(text)} & locales.currency_codes()
     if len(stated) == 1:
         return _only(stated)
@@ -78,7 +81,7 @@ def _currency(texts: Collection[str], amounts: Amounts, countries: Collection[st
     named = Counter(code for code in codes if code and (not countries or code in national or code in _WORLD_CURRENCIES))
     # Three capitals and a whole number are as often a room or an article as a price.
     marks = [a.currency for _, a in amounts if a.currency and (a.decimal or a.group or not a.currency.isalpha())]
-    printed = Counter(currency_code(mark) or mark for mark in marks)
+    printed = Counter(mark if mark in SHARED_SYMBOLS else currency_code(mark, at_home) or mark for mark in marks)
     shared = Counter({mark: count for mark, count in printed.items() if mark in SHARED_SYMBOLS})
     symbol = _prevailing(shared)
     if all(mark[:2].lower() == "rs" for mark in shared) and (shared or any(map(_RUPEES_IN_A_TITLE, texts))):

@@ -100,12 +100,11 @@ def _month_numbers(language: str) -> dict[str, int]:
 
 
 @cache
-def weekday_names() -> frozenset[str]:
+def weekday_names(language: str | None = None) -> frozenset[str]:
     """Folded, in full and abbreviated."""
     widths = ("wide", "abbreviated")
-    return frozenset(
-        fold(name) for known in LANGUAGES for w in widths for name in load(known).days["format"][w].values()
-    )
+    languages = map(load, {*LANGUAGES, language or "en"})
+    return frozenset(fold(name) for known in languages for w in widths for name in known.days["format"][w].values())
 
 
 @cache

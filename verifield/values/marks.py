@@ -20,13 +20,31 @@ _SYMBOLS = {
     "₺": "TRY", "₽": "RUB", "₴": "UAH", "₦": "NGN", "₱": "PHP", "฿": "THB", "₫": "VND", "RM": "MYR", "Rp": "IDR",
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "Fr.": "CHF", "SFr.": "CHF", "US$": "USD", "$US": "USD", "A$": "AUD",
     "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "$CA": "CAD", "NZ$": "NZD", "S$": "SGD", "SG$": "SGD", "HK$": "HKD",
-    "NT$": "TWD", "MX$": "MXN", "R$": "BRL",
+    "NT$": "TWD", "MX$": "MXN", "R$": "BRL", "RD$": "DOP", "EC$": "XCD", "TT$": "TTD", "J$": "JMD", "N$": "NAD",
+    "BZ$": "BZD", "MOP$": "MOP", "WS$": "WST", "T$": "TOP", "U$S": "USD", "$ US": "USD", "$\u00a0US": "USD",
+    "$ CA": "CAD", "$\u00a0CA": "CAD", "GB£": "GBP", "UK£": "GBP", "E£": "EGP", "CN¥": "CNY", "JP¥": "JPY",
+    "GH₵": "GHS", "₡": "CRC", "₲": "PYG", "₭": "LAK", "₮": "MNT", "₸": "KZT", "₼": "AZN", "₾": "GEL", "֏": "AMD",
+    "৳": "BDT", "៛": "KHR",
 }
 _RUPEES, _CROWNS, _YEN = ("INR", "PKR", "LKR", "NPR", "MUR"), ("SEK", "NOK", "DKK", "ISK"), ("JPY", "CNY")
+_FRANCS = ("XAF", "XOF")
+# Elsewhere these are letters and words like any other, so they too count only in a document known to be in them.
+_WORDLIKE_SYMBOLS = {
+    "R": ("ZAR",), "K": ("MMK", "PGK", "ZMW"), "L": ("HNL",), "P": ("BWP",), "Q": ("GTQ",), "E": ("SZL",),
+    "M": ("LSL",), "D": ("GMD",), "S/": ("PEN",), "S/.": ("PEN",), "B/.": ("PAB",), "Bs": ("BOB", "VES"),
+    "Bs.": ("BOB", "VES"), "Bs.S": ("VES",), "Gs.": ("PYG",), "Afl.": ("AWG",), "Cg.": ("XCG",), "lei": ("RON", "MDL"),
+    "Lei": ("RON", "MDL"), "KM": ("BAM",), "Lekë": ("ALL",), "Ksh": ("KES",), "KSh": ("KES",), "TSh": ("TZS",),
+    "USh": ("UGX",), "MK": ("MWK",), "Kz": ("AOA",), "MTn": ("MZN",), "Db": ("STN",), "Le": ("SLE",), "Ar": ("MGA",),
+    "DA": ("DZD",), "DT": ("TND",), "LS": ("SYP",), "UM": ("MRU",), "SR": ("SCR",), "Rf": ("MVR",), "RF": ("RWF",),
+    "VT": ("VUV",), "Nu.": ("BTN",), "Nfk": ("ERN",), "FBu": ("BIF",), "Fdj": ("DJF",), "FC": ("CDF",), "CF": ("KMF",),
+    "FG": ("GNF",), "FCFA": _FRANCS, "F CFA": _FRANCS, "F\u202fCFA": _FRANCS, "FCFP": ("XPF",),
+    "Br": ("BYN", "ETB"), "G": ("HTG",), "den": ("MKD",), "soʻm": ("UZS",),
+}
 SHARED_SYMBOLS = {
-    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "BND", "JMD", "TTD", "FJD"),
+    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "BND", "JMD", "TTD", "FJD",
+          "BBD", "BMD", "BSD", "BZD", "CUP", "GYD", "KYD", "LRD", "NAD", "SBD", "SRD", "UYU", "XCD"),
     "¥": _YEN, "￥": _YEN, "Rs": _RUPEES, "Rs.": _RUPEES, "RS.": _RUPEES,
-    "kr": _CROWNS, "kr.": _CROWNS, "R": ("ZAR",),
+    "kr": _CROWNS, "kr.": _CROWNS, **_WORDLIKE_SYMBOLS,
 }
 # These count as currencies only in a document known to be in them: `2 CUP` is rarely Cuban pesos.
 _WORDLIKE_CODES = frozenset({
@@ -41,10 +59,19 @@ _SIGN_WORDS: dict[str, Sign] = {
 _SIGN_LETTERS: dict[str, Sign] = {"S": "debit", "D": "debit", "H": "credit", "C": "credit"}
 
 _LETTER = r"[^\W\d_]"
-_CURRENCY = "|".join(["[A-Z]{3}", *map(re.escape, sorted([*_SYMBOLS, *SHARED_SYMBOLS], key=len, reverse=True))])
+_ALL_SYMBOLS = sorted([*_SYMBOLS, *SHARED_SYMBOLS], key=len, reverse=True)
+_CURRENCY = "|".join([*map(re.escape, _ALL_SYMBOLS), "[A-Z]{3}"])
 # A currency that starts with a letter can't continue a word; a symbol can (`Total$5`).
 _CURRENCY_BEFORE = re.compile(rf"(?:(?<!{_LETTER})|(?!{_LETTER}))(?:{_CURRENCY})\Z")
-_CURRENCY_AFTER = re.compile(rf"(?:{_CURRENCY})(?!{_LETTER})")
+# A lone letter after a number is a unit or a tax code.
+_CURRENCY_AFTER = re.compile(rf"(?:{_CURRENCY})(?!{_LETTER})(?<!(?<!{_LETTER})[A-Z])")
+_SHORT_FOREIGN_WORD = r"[\u0430-\u17ff\u200b-\u200f\u20a0-\u20cf][\u0430-\u17ff\u200e\u200f.]{0,5}"
+"""In small Cyrillic letters or a script of Asia, or only a mark of direction."""
+_MAYBE_CURRENCY = "|".join([*map(re.escape, sorted([*_WORDLIKE_SYMBOLS, *_WORDLIKE_CODES])), _SHORT_FOREIGN_WORD])
+_SIGN_AND_MAYBE_CURRENCY = re.compile(
+    rf"(?<![\w{DASHES}])([{DASHES}(])(?![A-Z][{SPACES}]\Z)(?:{_MAYBE_CURRENCY})[{SPACES}]?\Z"
+)
+_MAYBE_CURRENCY_AND_BRACKET = re.compile(rf"[{SPACES}]?(?:{_MAYBE_CURRENCY})?\)")
 _WORD_AFTER = re.compile(rf"({_LETTER}{{1,6}})(?:\.(?!\w)|(?![\w/&'’-]))")
 _LATER_SUFFIX = re.compile(rf"[\d.,'’{SPACES}]{{1,24}}(?:{_CURRENCY})(?![{SPACES}]?\d)|[\d.,'’{SPACES}]{{1,24}}€")
 _PHRASE_GOES_ON = re.compile(rf"[{SPACES}]({_LETTER}{{2,4}})")
@@ -75,6 +102,8 @@ def currency_code(mark: str | None, conventions: Conventions = UNSETTLED) -> str
     """The ISO code for a printed symbol or code. A shared symbol, like `$`, has one only if the document settles it."""
     if mark is None:
         return None
+    if mark == "C$" and conventions.currency == "NIO":
+        return "NIO"
     if mark in SHARED_SYMBOLS:
         return conventions.currency if conventions.currency in SHARED_SYMBOLS[mark] else None
     if mark == conventions.currency or (len(mark) == 3 and mark not in _WORDLIKE_CODES and mark in currency_codes()):
@@ -90,8 +119,18 @@ def marks_around(text: str, start: int, end: int, floor: int, conventions: Conve
     return marks
 
 
+def take_sign_beyond(text: str, marks: Marks, floor: int) -> None:
+    """In `-S/ 5.25` and `(5,25 lei)`, what may be a currency parts an amount from its sign, which is then loose."""
+    lead = _SIGN_AND_MAYBE_CURRENCY.search(text, max(marks.start - _LONGEST_CURRENCY - 3, floor), marks.start)
+    start = lead.start() if lead else marks.start - 1
+    if lead and lead[1] != "(":
+        marks.sign, marks.start, marks.loose_sign = "minus", start, True
+    elif start >= floor and text[start] == "(" and (tail := _MAYBE_CURRENCY_AND_BRACKET.match(text, marks.end)):
+        marks.sign, marks.start, marks.end, marks.loose_sign = "brackets", start, tail.end(), True
+
+
 def _is_currency(mark: str, conventions: Conventions) -> bool:
-    return (mark in SHARED_SYMBOLS and mark != "R") or currency_code(mark, conventions) is not None
+    return (mark in SHARED_SYMBOLS and mark not in _WORDLIKE_SYMBOLS) or currency_code(mark, conventions) is not None
 
 
 def _take_leading(text: str, marks: Marks, floor: int, conventions: Conventions) -> Marks | None:

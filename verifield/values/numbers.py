@@ -7,13 +7,14 @@ from typing import Literal
 
 from verifield.values.conventions import UNSETTLED, Conventions, Doubt
 from verifield.values.dates import find_dates, has_digit
-from verifield.values.digits import APOSTROPHES, Digits, read_digits
-from verifield.values.marks import DASHES, SPACES, Marks, Sign, marks_around
+from verifield.values.digits import APOSTROPHES, OTHER_SEPARATORS, Digits, read_digits
+from verifield.values.marks import DASHES, SPACES, Marks, Sign, marks_around, take_sign_beyond
 
 Kind = Literal["money", "percent", "plain"]
 
 # A run takes in every separator between digits, so that no piece of a time or a phone number is seen alone.
-_RUN = re.compile(rf"(?:(?:(?<![\w.,)])|(?<=RM))[.,])?[0-9]+(?:[.,:/{APOSTROPHES}{DASHES}][0-9]+)*")
+_SEPARATORS = f".,:/{APOSTROPHES}{DASHES}{''.join(OTHER_SEPARATORS)}"
+_RUN = re.compile(rf"(?:(?:(?<![\w.,)])(?<![SB]/)|(?<=RM))[.,])?[0-9]+(?:[{_SEPARATORS}][0-9]+)*")
 _SPACED_RUN = re.compile(rf"[1-9][0-9]{{0,2}}(?:[{SPACES}][0-9]{{3}}){{1,5}}(?:[.,][0-9]+)?(?![.,:/{DASHES}]?[0-9])")
 _NO_CENTS = re.compile(rf"[.,][{DASHES}]{{1,2}}(?![\d{DASHES}])|/[-=](?!\d)")
 _UNTIL = rf"(?:(?:[{DASHES}]|bis|to|tot) ?\d\d?(?:[.:]\d\d)? ?)?"
@@ -24,6 +25,11 @@ _UNIT = re.compile(
 )
 _PHONE_BEFORE = re.compile(r"(?:\b(?:t[eé]l\w*|fax|phone|mobile?)\W{0,3}|\+\d{1,3} )\Z", re.IGNORECASE)
 _CONTINUES_CODE = re.compile(r"(?![xX]\d)[^\W\d_]{1,3}\d")
+_GOES_ON = re.compile(
+    rf"\d|[⁰¹²³⁴-⁹]{{2}}|[eE][-+]\d|[{SPACES}]?(?:(?i:[mb]illi?(?:on|ón|ard)|mio\b|mrd\b|bn\b|lakh|crore)|[万億亿])"
+)
+"""Digits of another script, raised cents or a multiple, without which the digits before aren't the whole number."""
+_SHORT_MULTIPLE = re.compile(r"(?:[kKmM]|MM)\b")
 _SPACED_DECIMAL = re.compile(r"(?<=\d) ?([.,]) ?(?=\d\d(?!\d))")
 _THREE_PLACE_CURRENCIES = ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND")
 _PHONE_SIZED = 10**8
@@ -140,10 +146,14 @@ def _number(text: str, run: re.Match[str], floor: int, conventions: Conventions)
         kind: Kind = "percent"
     else:
         kind = "money" if marks.currency or (not unit and _looks_like_money(text, start, digits)) else "plain"
+    if kind == "money" and digits.places == 2 and not marks.sign:
+        take_sign_beyond(text, marks, floor)
     is_glued = _follows_letters(text, marks, floor)
     if kind == "plain" and (is_glued or (not unit and _CONTINUES_CODE.match(text, end))):
         return None
     doubt = digits.doubt or ("loose_sign" if marks.loose_sign else "glued" if is_glued and not is_percent else None)
+    if _GOES_ON.match(text, end) or (marks.currency and _SHORT_MULTIPLE.match(text, end)):
+        doubt = "glued"
     number = Number(
         marks.start, marks.end, digits.magnitude, kind, marks.sign, marks.currency, digits.decimal, digits.group, doubt
     )
@@ -163,4 +173,4 @@ def _follows_letters(text: str, marks: Marks, floor: int) -> bool:
         return False
     before = text[marks.start - 1]
     is_times_sign = before in "xX" and not text[max(marks.start - 2, 0) : marks.start - 1].isalpha()
-    return before.isalpha() and not is_times_sign
+    return before.isalnum() and not is_times_sign

@@ -14,7 +14,9 @@ _TO = (
     r"|hasta(?: el)?|t/m|tot(?: en met)?)(?: ?:)?\s{0,3}"
 )
 _JOINS_DATES = re.compile(rf"[.,]?{_TO}", re.IGNORECASE)
-_BARE_DAY_BEFORE = re.compile(rf"(?<![\w.,:/#])(?P<day>\d\d?)(?:{ORDINAL}|\.)?{_TO}\Z", re.IGNORECASE)
+_BARE_DAY_BEFORE = re.compile(
+    rf"(?<![\w.,:/#])(?<!\b\d\. )(?<!\b\d\d\. )(?P<day>\d\d?)(?:{ORDINAL}|\.)?{_TO}\Z", re.IGNORECASE
+)
 _BARE_DAY_AFTER = re.compile(rf"{_TO}(?P<day>\d\d?){ORDINAL}?(?:,?\s?(?P<year>{YEAR}))?(?![.,:/]?\d|\w)", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(rf"\b(?P<month>{MONTH})\.?,?\s{{1,3}}(?:del? )?(?P<year>{YEAR})(?![.,:/-]?\d)")
 _LONGEST_LEAD = 24
