@@ -40,6 +40,27 @@ def test_lines_adjustments_payments_and_parties():
     assert data["buyer"] == {"name": "Miller Joinery", "address": "8 Mill Lane, Leeds LS1 4AP"}
 
 
+@pytest.mark.parametrize(
+    ("letterhead", "name"),
+    [
+        ("Lantern Books\n Co. (M) Sdn Bhd", "Lantern Books Co. (M) Sdn Bhd"),
+        ("Lantern Books\n Ltd", "Lantern Books Ltd"),
+        ("Welcome\n Lantern Books Ltd", "Lantern Books Ltd"),
+        ("Lantern Trading Sdn Bhd (1234-X)", "Lantern Trading Sdn Bhd"),
+        ("Lantern Trading Co. Ltd", "Lantern Trading Co. Ltd"),
+        ("Lantern Enterprise   Sdn Bhd", "Lantern Enterprise Sdn Bhd"),
+        ("The Anchor owned by Lantern Ltd", "Lantern Ltd"),
+        ("Lantern Books\n Limited offer today", None),
+        ("Lantern and Quill\n Stationery Ltd", None),
+        ("Receipt\n Lantern Ltd", "Lantern Ltd"),
+        ("12 Mill Lane\n Co. Ltd", None),
+    ],
+)
+def test_a_letterheads_name_is_whole_or_left_out(letterhead, name):
+    data = read(bills.TILL.replace("Kedai Maju Sdn Bhd", letterhead)).data
+    assert (data["seller"] or {}).get("name") == name
+
+
 def test_cash_rounding_and_change():
     data = read(bills.TILL).data
     keys = ("totalBeforeRounding", "rounding", "total", "amountPaid", "change")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from verifield.layout.text import Run
 from verifield.structure.builder import Builder
 from verifield.structure.invoice.lines import Line, has_words
-from verifield.structure.invoice.words import HEADINGS, LEGAL_FORM, PARTIES
+from verifield.structure.invoice.words import HEADINGS, LEGAL_FORM, NAME_FILLERS, OWNED_BY, PARTIES
 from verifield.values import find_ibans
 
 _TAX_ID = re.compile(r"[\W_]*((?:[A-Z]{1,3} ?)?\d[\dA-Z]{0,14}(?:[ .-]?\d[\dA-Z]*){1,4})")
@@ -27,16 +27,14 @@ def add_parties(builder: Builder, lines: list[Line]) -> None:
                 owners |= {id(word.page_box): label.kind for each in block for word in each.words}
                 if label.kind != "third_party" and not builder.data[label.kind]:
                     _add_block(builder, label.kind, block)
-    top = [
-        run for line in first_page[:_LETTERHEAD_LINES] for run in line.runs if id(run.words[-1].page_box) not in owners
-    ]
     named = [
-        (run, form) for run in top if (form := LEGAL_FORM.search(run.text)) and has_words(run.text[: form.start()])
+        name
+        for line in first_page[:_LETTERHEAD_LINES]
+        for run in line.runs
+        if id(run.words[-1].page_box) not in owners and (name := _company(line, run))
     ]
-    if not builder.data["seller"] and len({run.text[: form.end()] for run, form in named}) == 1:
-        run, form = named[0]
-        name = run.span(len(run.text) - len(run.text.lstrip(".,*-' ")), form.end())
-        builder.set(("seller", "name"), name.text, name)
+    if not builder.data["seller"] and len({name.text for name in named}) == 1:
+        builder.set(("seller", "name"), named[0].text, named[0])
     seller, buyer = ((builder.data[party] or {}).get("name") for party in ("seller", "buyer"))
     if seller and seller == buyer:  # A payment slip is addressed to the seller.
         builder.clear("buyer")
@@ -48,6 +46,38 @@ def add_parties(builder: Builder, lines: list[Line]) -> None:
     for (party, key), values in found.items():
         if party != "third_party" and len(values) == 1:
             builder.set((party, key), *next(iter(values.items())))
+
+
+def _company(line: Line, run: Run) -> Run | None:
+    """The name that a legal form in this run belongs to. It may start on the line above, or end in the next run."""
+    if not (form := LEGAL_FORM.search(run.text)):
+        return None
+    own, above = NAME_FILLERS.sub("", run.text[: form.start()]), _possible_start(line, run)
+    if not has_words(own):
+        if not above or has_words(LEGAL_FORM.sub("", NAME_FILLERS.sub("", run.text))):
+            return None
+        run = Run.joining([above, run])
+    elif above and len(own.split()) == 1:  # One word may as well be a name as the end of one.
+        return None
+    elif (beside := line.page.right_of(run)) and LEGAL_FORM.match(beside[0].text):
+        run = Run.joining([run, beside[0]])
+    start = owner.end() if (owner := OWNED_BY.search(run.text, 0, form.start())) else 0
+    start = len(run.text) - len(run.text[start:].lstrip(".,*-' "))
+    end = 0
+    for form in LEGAL_FORM.finditer(run.text, start):
+        if end and has_words(NAME_FILLERS.sub("", run.text[end : form.start()])):
+            break
+        end = form.end()
+    return run.span(start, end) if end else None
+
+
+def _possible_start(line: Line, run: Run) -> Run | None:
+    """The words right above a line, if they are set like it and are neither a title nor an address."""
+    above = line.page.above(run, 0.6)
+    if not above or len(line.runs) > 1 or abs(above.height - run.height) > 0.25 * run.height:
+        return None
+    is_other = HEADINGS.first(above.text) or _STREET_OR_CODE.search(above.text) or not has_words(above.text)
+    return None if is_other else above
 
 
 def _block(line: Line, label: Run, end: int) -> Iterator[Run]:

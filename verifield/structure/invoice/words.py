@@ -368,3 +368,6 @@ LEGAL_FORM = re.compile(
     r"(?: & Co\.?(?: KG)?)?|\b(?:S/B|AG|KG|UG|OHG|GbR|SAS|EURL|S\.?[AL]\.?U?|[BN]\.?V\.?|V\.?O\.?F\.?)(?!\w)"
     r"(?<!, NV)(?! \d{4,5}(?:-\d{4})?$)"  # Nevada and South Australia
 )
+NAME_FILLERS = re.compile(r"(?i)\([^)]*\)|\b(?:co|company|and|sons?|pte|pty|pvt|private|holdings?|group)\b")
+"""What stands before a legal form, and names no company by itself."""
+OWNED_BY = re.compile(r"(?i)\b(?:own(?:e[dr])?|operated|managed|run) by\b:?")
