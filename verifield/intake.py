@@ -136,4 +136,4 @@ def _objects_at(address: S3Address, stores: list[str]) -> list[S3Address]:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+    return name.startswith((".", "~$")) or name.endswith(".truth.json") or name.lower() in _SYSTEM_FILES
