@@ -1,9 +1,8 @@
 """What the three `ingest` producers share: turning an object in S3 into a job, or into a dead letter."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import structlog
 from pydantic import ConfigDict, Field
@@ -13,7 +12,7 @@ from verifield.intake import display_name, is_clutter, refuse_oversize
 from verifield.model.base import Record, digest
 from verifield.model.errors import BadInput, UsageError, VerifieldError
 from verifield.model.job import DocumentType
-from verifield.options import make_options
+from verifield.options import make_options, parse_schema
 from verifield.store.address import S3Address
 from verifield.store.bucket import download
 from workers import metrics, records
@@ -61,7 +60,8 @@ class Admission:
         """The job's id follows from the object's version and the message, so a doubled message gives one job."""
         address = S3Address.parse(message.uri)
         type_ = message.type or next((type_ for place, type_ in self._types if place.holds(address)), "auto")
-        options = make_options(type_, parse_schema(message.json_schema), message.locale, message.password_secret)
+        schema = parse_schema(message.json_schema.encode()) if message.json_schema else None
+        options = make_options(type_, schema, message.locale, message.password_secret)
         self.settings.password_for(options)
         with download(address, version_id) as found:
             job_id = digest(message, found.version, delivery)[:32]
@@ -102,15 +102,3 @@ class Admission:
         redis.ltrim(DEAD_LETTERS, 0, self.settings.events_kept - 1)
         metrics.count(redis, "dead_letters")
         log.warning("dead_letter", producer=self._producer, code=error.code, message_id=about.get("messageId"))
-
-
-def parse_schema(schema: str | None) -> dict[str, Any] | None:
-    if schema is None:
-        return None
-    try:
-        parsed = json.loads(schema)
-    except (ValueError, RecursionError):
-        parsed = None
-    if not isinstance(parsed, Mapping):
-        raise BadInput("bad_message", "The schema must be a JSON object, as text.")
-    return dict(parsed)

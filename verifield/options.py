@@ -13,7 +13,7 @@ from verifield.model.job import DocumentType, Options
 Schema = dict[str, Any] | type[BaseModel] | Path | str
 """A JSON Schema, the path of one, or a Pydantic model."""
 
-_LARGEST_FILE = 4 * 1024 * 1024
+LARGEST_TEXT = 4 * 1024 * 1024
 
 
 def make_options(
@@ -59,14 +59,20 @@ def _checked(given: Schema) -> dict[str, Any]:
 def _read(path: Path) -> Any:
     try:
         with path.expanduser().open("rb") as file:
-            content = file.read(_LARGEST_FILE + 1)
+            content = file.read(LARGEST_TEXT + 1)
     except (OSError, ValueError, RuntimeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "that is no file's name"
         raise UsageError("bad_schema", f"Can't read the schema file {str(path)[:200]}: {cause}.") from None
-    if len(content) > _LARGEST_FILE:
-        raise UsageError("bad_schema", f"{path} has more than {_LARGEST_FILE:,} bytes. Is it the schema?")
+    return parse_schema(content, f"The schema file {path}")
+
+
+def parse_schema(content: bytes, name: str = "The schema") -> dict[str, Any]:
+    if len(content) > LARGEST_TEXT:
+        raise UsageError("bad_schema", f"{name} has more than {LARGEST_TEXT:,} bytes. Is it the right one?")
     try:
-        return json.loads(content, object_pairs_hook=_without_twins)
+        if isinstance(schema := json.loads(content, object_pairs_hook=_without_twins), dict):
+            return schema
+        problem = "must be a JSON object"
     except json.JSONDecodeError as error:
         problem = f"isn't JSON at line {error.lineno}, column {error.colno}: {error.msg}"
         problem += ". JSON has only straight double quotes, no comments, and no comma before a closing bracket"
@@ -74,7 +80,7 @@ def _read(path: Path) -> Any:
         problem = "isn't Unicode. Save it as UTF-8"
     except (ValueError, RecursionError):
         problem = "is nested too deeply, or holds a number that is too long"
-    raise UsageError("bad_schema", f"The schema file {path} {problem}.")
+    raise UsageError("bad_schema", f"{name} {problem}.")
 
 
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

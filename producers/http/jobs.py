@@ -12,7 +12,7 @@ from fastapi import APIRouter, Form, Header, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ConfigDict, Field
 
-from producers.admission import Admission, InboxMessage, parse_schema
+from producers.admission import Admission, InboxMessage
 from producers.client import MAX_REFERENCE
 from producers.http.backend import Back, Backend
 from verifield.intake import store_source
@@ -20,7 +20,7 @@ from verifield.model.base import Record, digest
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.job import DocumentType
 from verifield.model.result import Result
-from verifield.options import make_options
+from verifield.options import make_options, parse_schema
 from verifield.review.documents import Line
 from verifield.store.address import S3Address
 from workers import records
@@ -136,7 +136,8 @@ def _accept(backend: Backend, form: Submission, delivery: str) -> str:
         admission, message = Admission(backend.runner, "http"), InboxMessage.model_validate(asked)
         admission.check_allowed(S3Address.parse(message.uri))
         return admission.admit(message, delivery=delivery)
-    options = make_options(form.type or "auto", parse_schema(form.json_schema), form.locale, form.password_secret)
+    schema = parse_schema(form.json_schema.encode()) if form.json_schema else None
+    options = make_options(form.type or "auto", schema, form.locale, form.password_secret)
     backend.settings.password_for(options)
     with NamedTemporaryFile(prefix="verifield-") as copy:
         shutil.copyfileobj(form.file.file, copy)

@@ -35,7 +35,15 @@ def test_the_command_reports_what_was_wrong_and_accepted(tmp_path):
         assert len(ElementTree.parse(tmp_path / "out" / plot).getroot()) > 20
 
 
-@pytest.mark.parametrize(("text", "said"), [(None, "NAME.truth.json"), ('{"lines": [{"text": "a"}]}', "/lines/0/box")])
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (None, "NAME.truth.json"),
+        ('{"lines": [{"text": "a"}]}', "/lines/0/box"),
+        ('{"Data": {}}', "Data, which should be data"),
+        ('{"lines": [{"pageNumber": 2, "text": "a", "box": [0, 0, 1, 1]}]}', "/lines/0/pageNumber"),
+    ],
+)
 def test_missing_or_wrong_truth_is_wrong_usage(tmp_path, text, said):
     shutil.copy(SAMPLES / "statement.pdf", tmp_path)
     if text:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from platformdirs import user_data_dir
-from pydantic import BaseModel, Field, SecretStr, model_validator
+from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
 
 from verifield.model.errors import BadInput
 from verifield.model.job import Options
@@ -28,12 +28,17 @@ class CoreSettings(BaseModel):
     """A file from `verifield refit`, in place of the engine's own risk model."""
     processes: int = Field(default_factory=usable_cores, ge=1)
     """How many cores `extract` uses."""
-    page_timeout: float = Field(default=120, gt=0)
+    page_timeout: float = Field(default=120, gt=0, le=86_400)
     """Seconds that opening a file, or rendering or reading one page, may take."""
     password: SecretStr | None = None
     """Tried on any locked PDF whose job names no secret."""
     secrets: dict[str, SecretStr] = Field(default_factory=dict)
     """PDF passwords by name, for jobs to refer to."""
+
+    @field_validator("risk_model")
+    @classmethod
+    def _from_home(cls, path: Path | None) -> Path | None:
+        return path.expanduser() if path and path.parts[:1] == ("~",) else path
 
     @model_validator(mode="after")
     def _tiers_are_ordered(self) -> Self:

@@ -70,6 +70,11 @@ class EngineSettings(BaseModel):
     modal_dollars_per_hour: float = Field(default=0.59, ge=0)
     """The price of one container, for the cost that the benchmark reports. The default is a T4 alone."""
 
+    @field_validator("ocr_engine", "model_size", "precision", "ocr_runtime", "modal_engine", mode="before")
+    @classmethod
+    def _in_any_case(cls, choice: object) -> object:
+        return choice.lower() if isinstance(choice, str) else choice
+
     @field_validator("ocr_language")
     @classmethod
     def _is_a_known_language(cls, typed: str) -> str:
