@@ -51,7 +51,7 @@ class Recall(Consultation):
         for pointer, path, value, block_ids in _values(after):
             kept.update((path, block_id) for block_id in block_ids)
             if self.rewritten.keys().isdisjoint(block_ids) and (path, repr(value), *block_ids) not in known:
-                after.citations[pointer].reasons.append(MOVED)
+                after.citations[pointer].reasons = [*after.citations[pointer].reasons, MOVED]
         erased = {block_id for block_id, (_, text) in self.rewritten.items() if not text}
         lost = (
             path

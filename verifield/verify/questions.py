@@ -49,7 +49,7 @@ def word_question(page: Page, blocks: list[TextBlock], model: str) -> Question:
         width=page.width,
         height=page.height,
         text_angle=page.text_angle,
-        crops=[Crop(label=block.id, polygon=block.polygon) for block in asked],
+        crops=[Crop(label=block.id, polygon=list(block.polygon)) for block in asked],
     )
     entries = [
         {"id": block.id, "box": _position(picture, block)} | ({"label": labels[block.id]} if block.id in labels else {})

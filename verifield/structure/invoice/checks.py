@@ -15,7 +15,7 @@ from verifield.structure.invoice.model import Invoice
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Role
 from verifield.structure.invoice.sheet import Sheet
 from verifield.structure.invoice.sums import Arithmetic
-from verifield.structure.invoice.totals import rank
+from verifield.structure.invoice.totals import Ascent, rank
 from verifield.structure.kind import Kind
 from verifield.structure.labels import skeleton
 from verifield.structure.outcome import Structured, Sum
@@ -50,7 +50,7 @@ def check_against(sheet: Sheet, context: Context, structured: Structured) -> Non
             is_outweighed = "payment" in holding or (is_near and bool(holding & {"lines_add_up", "net_plus_tax"}))
             is_misread = not repeat.holds and is_outweighed and not figure.printed.is_sure
             (structured.sums if is_misread else sums).append(repeat)
-        structured.doubts += _doubts_of_total(sheet, Decimal(data["total"]), sums)
+        structured.doubts += _doubts_of_total(sheet, Decimal(data["total"]), sums, data.get("kind") == "receipt")
     structured.sums += sums
     structured.checks += [check_sums(name, sums, claim) for name, claim in _CLAIMS.items()]
     structured.doubts += _doubts(sheet, structured)
@@ -85,7 +85,7 @@ def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator
             yield figure, Sum("repeated_total", (own, term(figure.printed.run, -figure.value)))
 
 
-def _doubts_of_total(sheet: Sheet, total: Decimal, sums: list[Sum]) -> Iterator[str]:
+def _doubts_of_total(sheet: Sheet, total: Decimal, sums: list[Sum], is_receipt: bool) -> Iterator[str]:
     candidate = next((each for each in sheet.candidates if each.value == total), None)
     is_paid = any(each.holds and each.check == "payment" for each in sums)
     if candidate and max(map(rank, candidate.figures)) < 1 and not is_paid:
@@ -95,9 +95,18 @@ def _doubts_of_total(sheet: Sheet, total: Decimal, sums: list[Sum]) -> Iterator[
         steps = [each for each in candidate.nearby if each.role in (Role.PAID, Role.PREVIOUS) and each.line < last]
         if any(each.value and each.is_plain for each in steps):
             yield "Only the amount due is printed, which isn't the total before payments."
+    if candidate and not is_receipt and any(map(_may_pass_the_total, candidate.ascents)):
+        yield "A figure of no known kind leads from one total to another, so either may be the bill's."
     best = sheet.candidates[0] if sheet.candidates else None
     if best and best.value != total and any(a.base.value == total and not a.is_repeat for a in best.ascents):
         yield "The figure given as the total only leads up to another total."
+
+
+def _may_pass_the_total(ascent: Ascent) -> bool:
+    """What is added to a total may be a charge, or as well an older debt or an earlier stage of the work."""
+    is_taxed = any(row.amount.value for row in ascent.taxes)
+    is_from_a_total = ascent.base.role in TOTALS and rank(ascent.base) >= 3
+    return is_from_a_total and not is_taxed and any(each.role is None for each in ascent.adjustments)
 
 
 def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:

@@ -162,7 +162,7 @@ def _number(line: Line, place: int, label: Found, conventions: Conventions) -> R
     # `Gutschrift (selbst ausgestellt) Nr. 12`: only a remark may stand between the title and its number.
     if is_title and marker and not has_words(re.sub(r"\([^)]*\)", "", rest[: marker.start])):
         return _code(following, label.end + marker.start, conventions)
-    is_adjacent = bool(run.text[label.end :].strip()) or not is_title
+    is_adjacent = bool(run.text[label.end :].strip()) or not is_title or _is_among_labels(line, run)
     if is_adjacent and (code := _code(following, label.end, conventions)):
         return code
     if has_words(run.text[label.end :]):
@@ -172,6 +172,15 @@ def _number(line: Line, place: int, label: Found, conventions: Conventions) -> R
     if below is None or (is_title and not (below.text.startswith("#") or (marker and marker.kind == "number"))):
         return None
     return _code(Run.joining([below, *line.page.right_of(below)[: int(is_title)]]), 0, conventions)
+
+
+def _is_among_labels(line: Line, title: Run) -> bool:
+    """Whether the title heads a column of labels, so that what stands beside it is a value like theirs."""
+    label = line.page.below(title, 1.5)
+    if label is None or HEADINGS.whole(label.text) not in (*_DATE_RANKS, "due"):
+        return False
+    values = zip(line.page.right_of(title)[:1], line.page.right_of(label)[:1], strict=False)
+    return any(own.overlap_x(other) > 0 for own, other in values)
 
 
 def _code(text: Run, start: int, conventions: Conventions) -> Run | None:

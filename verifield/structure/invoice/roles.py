@@ -5,7 +5,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from verifield.structure.invoice.words import AMOUNTS, COMPOUND_TAX
+from verifield.layout.tokens import DATE
+from verifield.structure.invoice.words import AFTER, AMOUNTS, COMPOUND_TAX
 from verifield.values import currency_code
 
 
@@ -50,11 +51,18 @@ def meaning_of(label: str) -> Meaning | None:
     label = COMPOUND_TAX.sub("tax", _LOST_SPACE.sub(" ", label))
     found = AMOUNTS.find(label)
     kinds = [each.kind for each in found if each.kind != "filler"]
-    role = _role(kinds)
+    role = _role(["discount" if kind == "deduction" else kind for kind in kinds])
     if role is None:
         return None
+    if role in LEVELS and _is_for_paying_late(label):
+        role = Role.ASIDE
     others = (word for word in _WORD.finditer(label) if not any(f.start < word.end() <= f.end for f in found))
     return Meaning(role, sum(not currency_code(word[0].upper()) for word in others), frozenset(kinds))
+
+
+def _is_for_paying_late(label: str) -> bool:
+    """`Amount due after 1 June` holds a fee that isn't owed yet."""
+    return any(DATE.match(label, late.end()) or late["deadline"] for late in AFTER.finditer(label))
 
 
 def _role(kinds: list[str]) -> Role | None:

@@ -196,9 +196,8 @@ def _settlement(candidate: Candidate) -> Settlement:
     dues = [each for each in candidate.figures + later if each.role is Role.DUE and each.strange_words <= 1]
     dues.sort(key=lambda each: (each.value != total, each.line), reverse=True)
     previous = next((each for each in candidate.nearby if each.role is Role.PREVIOUS and each.value), None)
-    if not paid and dues:
-        paid = [each for each in candidate.after if each.role in (None, Role.DISCOUNT) and each.line < dues[0].line]
-        paid = [each for each in paid if abs(total) - abs(each.value) == abs(dues[0].value) and each.value][:1]
+    if dues and not change:
+        paid = _deducted(candidate, paid, dues[0]) or paid
     if not paid and dues:
         # An account's summary lists what was paid before it comes to the new charges.
         earlier = [each for each in candidate.before if each.role is Role.PAID and each.value]
@@ -220,3 +219,22 @@ def _settlement(candidate: Candidate) -> Settlement:
     if dues and not change and dues[0].value in owed and not any(each.is_plain for each in paid):
         distinct = []
     return Settlement(distinct, change if distinct else None, dues[0] if dues else None, previous)
+
+
+def _deducted(candidate: Candidate, paid: list[Figure], due: Figure) -> list[Figure]:
+    """Whatever leads from a total down to the amount due counts as paid, such as earlier instalments.
+
+    A discount doesn't: it makes a new total, unless the tax was already worked out without it.
+    """
+    is_taxed = any(row.amount.value for ascent in candidate.ascents for row in ascent.taxes)
+    others = [
+        each
+        for each in candidate.after
+        if each.value and each.line < due.line and each.role in (None, Role.DISCOUNT)
+        if is_taxed or not (each.is_plain and each.words.isdisjoint({"deduction", "paid"}))
+    ]
+    gap = abs(candidate.value) - abs(due.value)
+    for chosen in ([], *([each] for each in others), others):
+        if sum(abs(each.value) for each in paid + chosen) == gap:
+            return sorted(paid + chosen, key=lambda each: each.line)
+    return []

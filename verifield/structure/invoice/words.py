@@ -8,9 +8,11 @@ AMOUNTS = Labels(
     {
         "aside": {
             "en": "qty|quantity|item count|total items|total item|total item s|no of items|items sold|saving|savings"
-            "|saved|points|point|weight|limit|capital|exchange rate|card balance|hours|unit price|if paid|per month",
+            "|saved|points|point|weight|limit|capital|exchange rate|card balance|hours|unit price|if paid|per month"
+            "|if paying|if not paid|if unpaid|if you pay|billed to date|invoiced to date|contract total|contract value"
+            "|deposit requested|deposit required|deposit due",
             "de": "menge|anzahl|gewicht|skonto|punkte|stammkapital|kurs|umrechnungskurs|ersparnis|gespart|einzelpreis"
-            "|bruttopreis|nettopreis",
+            "|bruttopreis|nettopreis|bei zahlung",
             "fr": "quantité|poids|escompte|taux de change|indemnité|économie|économies|prix unitaire",
             "es": "cantidad|peso|ahorro|puntos|tipo de cambio",
             "nl": "aantal|korting bij|bespaard|punten|koers|voordeel",
@@ -23,7 +25,8 @@ AMOUNTS = Labels(
             "nl": "transporteren|overgebracht",
         },
         "previous": {
-            "en": "previous balance|prior balance|balance forward|past due|overdue|arrears|previous dues",
+            "en": "previous balance|prior balance|balance forward|past due|overdue|arrears|previous dues"
+            "|unpaid invoice|unpaid invoices|outstanding invoices",
             "de": "ausstehende forderung|offene forderung|saldovortrag|alter saldo|rückstand",
             "fr": "solde précédent|solde antérieur|ancien solde|arriéré",
             "es": "saldo anterior|deuda anterior",
@@ -80,7 +83,7 @@ AMOUNTS = Labels(
         "paid": {
             "en": "paid|pay|payment|payments|prepaid|prepayment|deposit|advance|tendered|tender|tend|received|cash"
             "|card|visa|master|mastercard|amex|american express|debit|credit card|maestro|paypal|cheque|voucher"
-            "|collected|accepted|eftpos|credit",
+            "|collected|accepted|eftpos|credit|applied|applied balance",
             "de": "bezahlt|gezahlt|gegeben|geg|bar|anzahlung|anzahlungen|vorauszahlung|vorauszahlungen|zahlung"
             "|abschlagszahlung|abschlagszahlungen|karte|kartenzahlung|girocard|kreditkarte|barzahlung|gutschein",
             "fr": "payé|réglé|acompte|acomptes|espèces|carte|cb|versé|reçu|règlement|paiement|virement",
@@ -89,12 +92,14 @@ AMOUNTS = Labels(
             "ms": "tunai|bayar",
         },
         "discount": {
-            "en": "discount|discounts|disc|rebate|coupon|promo|promotion|allowance|allowances|credits|withholding",
-            "de": "rabatt|rabatte|nachlass|abschlag|abschläge|abzug",
+            "en": "discount|discounts|disc|rebate|coupon|promo|promotion|allowance|allowances",
+            "de": "rabatt|rabatte|nachlass",
             "fr": "remise|remises|rabais|ristourne|réduction",
-            "es": "descuento|descuentos|dto|retención|irpf",
+            "es": "descuento|descuentos|dto",
             "nl": "korting",
         },
+        # Like a discount, but taken off a total it only lessens what is due.
+        "deduction": {"en": "credits|withholding", "de": "abschlag|abschläge|abzug", "es": "retención|irpf"},
         "charge": {
             "en": "shipping|freight|delivery|postage|handling|carriage|service charge|service chg|service chrg"
             "|serv charge|svc|svc chg|surcharge|fee|tip|gratuity|packing|packaging",
@@ -359,6 +364,13 @@ TILL = Labels(
 COMPOUND_TAX = re.compile(r"\b\w{3,}(?:steuer|belasting)\b", re.IGNORECASE)
 COMPOUND_INVOICE = re.compile(r"\b\w{3,}(?<!be)(?<!ver)(?<!um)(?<!proforma)(?:rechnung|factuur)\b", re.IGNORECASE)
 """German and Dutch join words, so these count by their ending."""
+
+AFTER = re.compile(
+    r"\b(?:after|nach|après|después del?|na) (?:the |dem |le |l['’]|de )?"
+    r"(?P<deadline>due date|fälligkeit|échéance|vencimiento|vervaldatum)?",
+    re.IGNORECASE,
+)
+"""Before a date, or with its `deadline`, this marks what a late payer would owe."""
 
 DATED = re.compile(r"\W*(?:vom|von|du|en date du|del?|de fecha|van|d\.d|of|dated|from)\W*", re.IGNORECASE)
 """What stands between a document's number and its date."""

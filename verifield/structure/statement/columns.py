@@ -67,7 +67,15 @@ def find_grid(lines: Sequence[Line], titles: list[Title], before: Grid | None = 
     money = sorted(sorted(money, key=lambda column: -len(column.cells))[:_MOST_COLUMNS], key=lambda column: column.x)
     _find_balance(money)
     _settle_values(money)
-    return Grid(_name_dates(dates, titles), [column for column in money if column.role in MONEY_ROLES], titles)
+    kept = [column for column in money if column.role in MONEY_ROLES]
+    titles = [replace(t, role="other") if _heads_only_others(t, money) else t for t in titles]
+    return Grid(_name_dates(dates, titles), kept, titles)
+
+
+def _heads_only_others(title: Title, columns: list[Column]) -> bool:
+    """Such a title mustn't make values of the amounts under it, which arithmetic has shown to be none."""
+    under = {column.role for column in columns if title.overlap(column.x, column.right) > 0}
+    return title.role in MONEY_ROLES and under == {"other"}
 
 
 def _clusters(cells: Iterable[tuple[int, Cell]]) -> list[Column]:
@@ -101,9 +109,10 @@ def _money_columns(lines: Sequence[Line], dates: Column, titles: list[Title]) ->
     seeds: list[tuple[int, Cell]] = []
     others: list[tuple[int, Cell]] = []
     awaits_amount, above = False, None
-    for line in lines:
+    for line, below in zip(lines, [*lines[1:], None], strict=True):
         is_dated = any(dates.overlap(cell.run) > 0 for cell in line.dates)
-        if not is_dated and (above is None or line.gap_below(above) > 4):
+        is_dated_below = below is not None and below.index in dates.cells and not below.amounts
+        if not is_dated and not (is_dated_below and money_titles) and (above is None or line.gap_below(above) > 4):
             continue
         cells = [cell for cell in line.cells if _is_candidate(cell, money_titles) and cell.run.x > dates.x]
         if not cells and is_dated and line.amounts and line.amounts[-1] is line.cells[-1]:
@@ -163,9 +172,8 @@ def _find_balance(columns: list[Column]) -> None:
     filled = [column.filled() for column in columns]
     scores = {}
     for column, own in zip(columns, filled, strict=True):
-        amounts = {index: value for other in filled if other is not own for index, value in other.items()}
         steps = [
-            bool({amounts.get(i), amounts.get(j)} & {abs(a - b), a + b})
+            any(other.get(index) in (abs(a - b), a + b) for other in filled if other is not own for index in (i, j))
             for (i, a), (j, b) in pairwise(sorted(own.items()))
         ]
         if sum(steps) >= max(2, 0.5 * len(steps)):
@@ -180,9 +188,29 @@ def _find_balance(columns: list[Column]) -> None:
             if shared >= 0.8 * len(filled[-1]) > 0 and sum(map(len, filled[:-1])) >= len(filled[-1])
             else []
         )
+    titled += [column for column in columns if any(_is_twin(column, other, columns) for other in titled)]
     best = max(titled, key=lambda column: (scores.get(column, 0), len(column.cells)), default=None)
     for column in columns:
-        column.role = "balance" if column is best else "other" if column.role == "balance" else column.role
+        is_balance_too = column in titled or column.role == "balance"
+        column.role = "balance" if column is best else "other" if is_balance_too else column.role
+    if best in scores:
+        _drop_what_moves_nothing(columns, columns.index(best))
+
+
+def _is_twin(column: Column, balance: Column, columns: list[Column]) -> bool:
+    """A second balance, such as the one by value date, is the same on most lines, and never a line's only amount."""
+    own = column.filled()
+    valued = {index for other in columns if other not in (column, balance) for index in other.filled()}
+    is_alike = 2 * len(own.items() & balance.filled().items()) > len(own) > 1
+    return column.role != "balance" and is_alike and own.keys() <= valued
+
+
+def _drop_what_moves_nothing(columns: list[Column], balance: int) -> None:
+    """Past the balance, a column that is filled only on other amounts' lines is a remark, such as fees to come."""
+    valued = {index for column in columns[:balance] if column.role != "other" for index in column.filled()}
+    for column in columns[balance + 1 :]:
+        if column.filled().keys() <= valued:
+            column.role = "other"
 
 
 def _settle_values(columns: list[Column]) -> None:

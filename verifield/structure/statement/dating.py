@@ -1,6 +1,7 @@
 """An account's period, and the years that it lends to rows printed without one."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from verifield.layout.text import Run
 from verifield.structure.statement.details import Detail
@@ -10,6 +11,7 @@ from verifield.values import Date, Period
 Dated = tuple[Date, Run]
 
 _SAMPLE, _MOST_CANDIDATES = 50, 12
+_GRACE, _A_QUARTER = timedelta(7), timedelta(100)
 
 
 @dataclass(slots=True)
@@ -19,9 +21,13 @@ class Dating:
     issued: Dated | None = None
     lender: Period | None = None
     lender_runs: tuple[Run, ...] = ()
+    has_sure_years: bool = True
 
     def give_year(self, date: Date) -> Date:
-        return self.lender.give_year(date) if self.lender and not date.year else date
+        if date.year or not self.lender:
+            return date
+        dated = self.lender.give_year(date)
+        return dated if self.has_sure_years else replace(dated, doubt=dated.doubt or "no_year")
 
 
 def find_dating(ledger: Ledger, before: Dating) -> Dating:
@@ -73,12 +79,22 @@ def _choose_lender(dating: Dating, ledger: Ledger, days: list[Date]) -> None:
         if dated and dated[0].year:
             dating.lender = Period(_months_later(dated[0], months[0]), _months_later(dated[0], months[1]))
             dating.lender_runs = (dated[1],)
+            dating.has_sure_years = _fit_one_year(dating.lender, days)
             return
     months_named = [detail for detail in ledger.account.details if detail.kind == "month"][:_MOST_CANDIDATES]
     for detail in months_named:
         if detail.period and any(day.month == detail.period.first.month for day in days):
             dating.lender, dating.lender_runs = detail.period, (_ends(detail)[0][1],)
             return
+
+
+def _fit_one_year(lender: Period, days: list[Date]) -> bool:
+    """With no period printed, rows may go back further than a year. Then some fall in the future, or out of order."""
+    lent = [dated for day in days if not day.year and (dated := lender.give_year(day).date)]
+    if not lent or lender.last.date is None:
+        return True
+    is_in_order = sorted(lent) in (lent, lent[::-1])
+    return max(lent) <= lender.last.date + _GRACE and (is_in_order or max(lent) - min(lent) <= _A_QUARTER)
 
 
 def _months_later(date: Date, months: int) -> Date:

@@ -6,10 +6,11 @@ from verifield.structure.context import Context
 from verifield.structure.statement.details import NUMBERS, Detail, currency_in
 from verifield.structure.statement.ledger import Ledger
 from verifield.structure.statement.survey import Survey
-from verifield.values import currency_code, find_ibans
+from verifield.values import currency_code, find_ibans, find_numbers
 
 _CARD_NUMBERS = ("number", "card", "masked", "account")
 _NEIGHBOURS = 12
+_LONGEST_LABEL = 5
 
 
 def identify(builder: Builder, number: int, found: Survey, context: Context) -> None:
@@ -92,6 +93,14 @@ def _currency(ledger: Ledger, found: Survey, context: Context) -> tuple[str, Run
     # With several accounts, the document's commonest currency says nothing of this one's.
     wanted = conventions.currency if len(found.ledgers) == 1 else None
     for line in found.lines[max(start, end - 80) : end][::-1] if conventions.currency else ():
-        if (run := currency_in(line.row, context, wanted)) and (code := currency_code(run.text, conventions)):
-            return code, run
+        for phrase in line.row.runs:
+            run = None if _quotes_a_price(phrase, context) else currency_in(phrase, context, wanted)
+            if run and (code := currency_code(run.text, conventions)):
+                return code, run
     return None
+
+
+def _quotes_a_price(phrase: Run, context: Context) -> bool:
+    """Small print gives fees and limits in the bank's currency, which needn't be the account's."""
+    numbers = find_numbers(phrase.text, context.conventions) if len(phrase.words) > _LONGEST_LABEL else []
+    return any(number.currency for number in numbers)

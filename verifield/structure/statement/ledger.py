@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
@@ -97,6 +97,12 @@ def _ledger(
     newest_first = _runs_backwards(postings)
     balances = sort_balances(figures, postings, newest_first)
     signs = settle_signs(postings, balances, is_card, newest_first)
+    if is_card and postings and signs.closing is None:
+        # A card's rows may start with the previous balance, and end in a plain total that includes it.
+        totals = [each for each in figures if each.kind == "total" and each.line.index > postings[-1].entry.index]
+        totalled = replace(balances, weak_closing=totals)
+        if totals and (other := settle_signs(postings, totalled, is_card, newest_first)).reconciles:
+            balances, signs = totalled, other
     return Ledger(account, is_card, postings, balances, signs, newest_first, repeats, list(repeats.unmatched))
 
 

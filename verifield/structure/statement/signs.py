@@ -10,7 +10,7 @@ from verifield.structure.statement.accounts import magnitude
 from verifield.structure.statement.balances import Move, best_steps
 from verifield.structure.statement.figures import Figure
 from verifield.structure.statement.postings import Balances, Posting, balance_value, term
-from verifield.structure.statement.words import WORDING
+from verifield.structure.statement.words import OWING, WORDING
 from verifield.values import Sign
 
 _COLUMN_SIDES = {"debit": -1, "credit": 1}
@@ -206,6 +206,8 @@ def _cross_examine(signs: Signs, postings: Sequence[Posting], balances: Balances
     )
     if not is_card and habit.polarity < 0:
         signs.doubts.append("The balances move against the amounts, as on a loan, so their signs aren't sure.")
+    if not is_card and _holds_what_is_owed(signs, postings, balances):
+        signs.doubts.append("The balance is called an amount due, as on a supplier's statement, so no sign is sure.")
     if is_stated or not postings:
         return signs
     sample = postings[:_WORDING_SAMPLE]
@@ -221,3 +223,12 @@ def _cross_examine(signs: Signs, postings: Sequence[Posting], balances: Balances
     if is_bare and any((value, -way) in ways for value, way in ways):
         signs.doubts.append("The amounts have no signs, and equal ones could go either way.")
     return signs
+
+
+def _holds_what_is_owed(signs: Signs, postings: Sequence[Posting], balances: Balances) -> bool:
+    """Whether the last balance came out as the holder's money, though a label says that it is to be paid."""
+    ends = [posting.entry.balance for posting in (*postings[:1], *postings[-1:])]
+    lasts = {balance_value(cell, signs.habit.polarity) for cell in ends if cell}
+    lasts |= {signs.balance(signs.closing)} if signs.closing else set()
+    owed = (magnitude(figure.cell) for figure in balances.weak_closing if OWING.find(figure.label.text))
+    return any(value and value in lasts for value in owed)

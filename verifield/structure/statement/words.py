@@ -203,6 +203,10 @@ BALANCE_SIDES = Labels({
                "es": "acreedor|a su favor", "nl": "tegoed"},
 })
 
+OWING = Labels({
+    "owing": {"en": "due|dues|outstanding", "de": "rechnungsbetrag", "fr": "dû", "es": "a pagar", "nl": "te betalen"},
+})
+
 FILLERS = Labels({
     "filler": {
         "en": "your|the|on|at|as|of|in|for|from|to|this|statement|period|page|sheet|account|is|was|previous|next",
@@ -244,7 +248,7 @@ DETAILS = Labels({
         "de": "kontonummer|konto nr|kto nr", "fr": "numéro de compte|n° de compte|compte n°|no de compte|compte no|"
               "numéro du compte|folio",
         "es": "número de cuenta|nº de cuenta|no de cuenta|n° de cuenta|cuenta nº|núm de cuenta|nº cuenta",
-        "nl": "rekeningnummer|rekeningnr", "it": "numero conto|conto n",
+        "nl": "rekeningnummer|rekeningnr", "it": "numero conto|conto n", "ms": "nombor akaun|no akaun",
     },
     "iban": {"en": "iban"},
     "card": {
