@@ -121,8 +121,7 @@ def _live(fleet: Fleet) -> str:
     from verifield.verify.questions import word_question
 
     with tempfile.TemporaryDirectory() as folder, as_file(files("workers") / "sample-scan.pdf") as sample:
-        offline = {"store": folder, "llm_api_key": None, "llm_url": Settings.model_fields["llm_url"].default}
-        services = Services(fleet.settings.model_copy(update=offline))
+        services = Services(fleet.settings.without_llm().model_copy(update={"store": folder}))
         ((_, result),) = extract_files([Path(sample)], Options(type="none"), services)
         if result.error:
             raise SetupError(result.error.code, result.error.message)

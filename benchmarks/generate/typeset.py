@@ -134,9 +134,11 @@ class _Typesetter:
             )
             return below + 1.5 * pitch
         if layout.letterhead == "stacked":
-            for index, (label, value) in enumerate(fields):
-                sheet.write(label.upper(), _MARGIN + 200 * index, below, replace(self.label, size=7))
-                sheet.write(value, _MARGIN + 200 * index, below + pitch, self.pen)
+            x = _MARGIN
+            for label, value in fields:
+                sheet.write(label.upper(), x, below, replace(self.label, size=7))
+                sheet.write(value, x, below + pitch, self.pen)
+                x += max(200, self.pen.width(value) + 16)
             return below + 2.5 * pitch
         values = self.right - max(self.pen.width(value) for _, value in fields)
         labels = values - 16 - max(self.pen.width(label) for label, _ in fields)

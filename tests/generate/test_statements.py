@@ -6,7 +6,7 @@ import numpy as np
 import pymupdf
 import pytest
 
-from benchmarks.generate import LAYOUTS, QUALITIES, dense, samples, statement
+from benchmarks.generate import HELD_OUT, LAYOUTS, QUALITIES, dense, samples, statement
 from benchmarks.generate.__main__ import main
 
 
@@ -37,7 +37,7 @@ def test_the_truth_is_what_is_printed(name, embed_fonts):
         assert {font[1] != "n/a" for font in page.get_fonts()} == {embed_fonts}
 
 
-@pytest.mark.parametrize("layout", [*LAYOUTS.values(), *map(dense, range(6))], ids=lambda layout: layout.bank)
+@pytest.mark.parametrize("layout", [*(LAYOUTS | HELD_OUT).values(), *map(dense, range(6))], ids=lambda each: each.bank)
 def test_no_text_collides_or_leaves_the_page(layout):
     document = statement(layout, seed=1, pages=2)
     assert len(document.sheets) == 2
