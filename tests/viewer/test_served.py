@@ -1,10 +1,15 @@
 import csv
+import hashlib
 import json
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig import reader
+from benchmarks.rig.fleet import configured, pages_read
+from benchmarks.rig.processes import until
 from tests.http.serving import TOKENS, bearer, serve_command, upload
 from tests.pipeline.running import SAMPLES
 from tests.viewer.browsing import MARKUP, await_crop, cell, headline, printed, statement, window
@@ -59,12 +64,23 @@ def expect_status(page, status):
     expect(page.locator(".title .badge")).to_have_text(status)
 
 
-def amounts_in_csv(page):
+def downloaded(page, label):
     page.get_by_label("Download").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    assert download.value.suggested_filename == "statement-scan.csv"
-    return [row["amount"] for row in csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())]
+        page.get_by_role("button", name=label, exact=True).click()
+    return download.value
+
+
+def amounts_in_csv(page):
+    download = downloaded(page, "CSV")
+    assert download.suggested_filename == "statement-scan.csv"
+    return [row["amount"] for row in csv.DictReader(download.path().read_text("utf-8-sig").splitlines())]
+
+
+def drag(page, step, paths):
+    """As the desktop does it, since a script can't make up a folder."""
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    page.context.new_cdp_session(page).send("Input.dispatchDragEvent", {"type": step, "x": 700, "y": 400, "data": data})
 
 
 def true_text(truth, box):
@@ -278,6 +294,67 @@ def test_rejecting_and_deleting_and_markup_stays_text(page, server):
     expect(page.get_by_text("No documents yet")).to_be_visible()
     visit(page, server, f"document={document}")
     expect(page.get_by_text("This can't be shown")).to_be_visible()
+
+
+def test_dropped_files_and_folders_are_uploaded_as_the_chosen_type(page, server, tmp_path):
+    names = ["loose.pdf", "March/a.pdf", "March/deep/ü.pdf"]
+    (tmp_path / "March/deep").mkdir(parents=True)
+    for name in [*names, "March/.DS_Store", "March/Thumbs.db"]:
+        (tmp_path / name).write_bytes(printed(name))
+    visit(page, server)
+    page.get_by_label("Type of the documents to upload").select_option("receipt")
+    paths = [tmp_path / "loose.pdf", tmp_path / "March"]
+
+    drag(page, "dragEnter", paths)
+    drag(page, "dragOver", paths)
+    expect(page.locator(".dropping")).to_be_visible()
+    drag(page, "dragEnter", paths)
+    drag(page, "drop", paths)
+
+    expect(page.locator(".listing tbody tr")).to_have_count(3)
+    expect(page.locator(".jobs")).to_be_hidden()
+    expect(page.locator(".dropping")).to_have_count(0)
+    listed = {entry["name"]: entry["documentType"] for entry in server.get("/v1/documents").json()["documents"]}
+    assert listed == dict.fromkeys(["loose.pdf", "a.pdf", "ü.pdf"], "receipt")
+
+
+def test_a_job_is_cancelled_while_it_is_read(page, tmp_path):
+    with (
+        configured(tmp_path, ocr_engine="stand-in", processes=1),
+        serve_command(tmp_path / "log", VERIFIELD_API_TOKENS=json.dumps(TOKENS)) as server,
+    ):
+        server.headers.update(bearer(TOKENS["ada"]))
+        job = upload(server, reader.scan(1, odd={1: reader.HANG}), wait=0).json()["jobId"]
+        visit(page, server)
+        until(lambda: pages_read(tmp_path))
+        expect(page.locator(".jobs")).to_contain_text("0 of 1 page read")
+
+        page.get_by_role("button", name="Cancel").click()
+
+        expect(page.locator(".jobs")).to_be_hidden()
+        assert server.get(f"/v1/jobs/{job}").json()["status"] == "cancelled"
+
+
+def test_each_download_is_the_servers_file_under_the_documents_name(page, server):
+    document = filed(server, statement(), "März 1.pdf")
+    confirmation = {"revision": 1, "actions": [{"kind": "confirm", "blockId": "p1b1"}]}
+    server.post(f"/v1/documents/{document}/decisions", json=confirmation).raise_for_status()
+    visit(page, server, f"document={document}")
+
+    for label, path, ending in (
+        ("JSON", "exports/json", "json"),
+        ("Excel", "exports/xlsx", "xlsx"),
+        ("Markdown", "exports/md", "md"),
+        ("Searchable PDF", "exports/pdf", "pdf"),
+        ("Offline viewer", "exports/html", "html"),
+        ("Original file", "source", "pdf"),
+        ("Truth file", "truth", "truth.json"),
+    ):
+        download, served = downloaded(page, label), server.get(f"/v1/documents/{document}/{path}").raise_for_status()
+        assert (download.suggested_filename, download.path().read_bytes()) == (f"März 1.{ending}", served.content)
+
+    with zipfile.ZipFile(downloaded(page, "Audit bundle").path()) as bundle:
+        expect(page.locator(".hash")).to_have_text(hashlib.sha256(bundle.read("manifest.json")).hexdigest())
 
 
 def test_the_token_is_asked_for_and_stays_out_of_every_url(page, server):

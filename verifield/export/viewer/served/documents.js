@@ -9,7 +9,7 @@ import { api } from "./api.js";
 import { Listing, listShortcuts, poll } from "./listing.js";
 import { changed } from "./navigation.js";
 import { Progress } from "./progress.js";
-import { uploads } from "./uploads.js";
+import { droppedFiles, uploads } from "./uploads.js";
 
 const STATUSES = ["", "needs_review", "accepted", "rejected", "failed"];
 const TYPES = {
@@ -121,7 +121,7 @@ export class DocumentsScreen {
   #empty() {
     if (wanted.status || wanted.name)
       return notice("search", "No documents match", "Try another status, or another start of the name.");
-    const text = "Drop statements, invoices or receipts here: PDFs, scans or photos.";
+    const text = "Drop statements, invoices or receipts here: PDFs, scans, photos or whole folders.";
     return notice(
       "upload",
       "No documents yet",
@@ -143,10 +143,10 @@ export class DocumentsScreen {
         this.element.classList.add("dropping");
       },
       ondragleave: () => this.element.classList.remove("dropping"),
-      ondrop: (event) => {
+      ondrop: async (event) => {
         event.preventDefault();
         this.element.classList.remove("dropping");
-        uploads.add([...event.dataTransfer.files], wanted.type);
+        uploads.add(await droppedFiles(event.dataTransfer), wanted.type);
       },
     };
   }

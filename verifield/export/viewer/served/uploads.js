@@ -1,8 +1,10 @@
 // Files on their way to the server. They carry on while other screens are shown.
 
+import { toast } from "../ui/frame.js";
 import { api, session } from "./api.js";
 
 const AT_ONCE = 3;
+const CLUTTER = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$)/i;
 
 export const uploads = {
   /** Each has `file`, `type`, `sent` (a share, or null while it waits) and perhaps `error`. */
@@ -36,6 +38,30 @@ export const uploads = {
     this.onProgress();
   },
 };
+
+/** What was dropped, with each folder's files at any depth in its place. */
+export async function droppedFiles({ items }) {
+  const dropped = [...items].filter(({ kind }) => kind === "file");
+  const found = dropped.map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesAt(entry) : item.getAsFile();
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function filesAt(entry) {
+  try {
+    if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+    const [reader, files] = [entry.createReader(), []];
+    // A folder is listed a part at a time, until a part is empty.
+    for (let part; (part = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; )
+      for (const each of part) if (!CLUTTER.test(each.name)) files.push(...(await filesAt(each)));
+    return files;
+  } catch {
+    toast(`${entry.fullPath} can't be read, and isn't uploaded.`, { status: "failed" });
+    return [];
+  }
+}
 
 async function send(upload) {
   const form = new FormData();
