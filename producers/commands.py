@@ -66,6 +66,7 @@ def submit(
     with progress_bar(quiet) as progress:
         for file, result in submission.await_results(client, sent, progress):
             delivery.deliver(file, result)
+            del result  # before the next is loaded
     raise typer.Exit(delivery.finish())
 
 

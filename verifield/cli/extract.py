@@ -42,4 +42,5 @@ def extract(
     with progress_bar(quiet) as progress:
         for file, result in extract_files(files, options, services, progress):
             delivery.deliver(file, result)
+            del result  # before the next is loaded
     raise typer.Exit(delivery.finish())

@@ -45,7 +45,7 @@ def _data(data: dict[str, Any], indent: str) -> Iterator[str]:
             yield f"{indent}{name}:"
             yield from _data(rows[0], indent + "  ")
         else:
-            yield from _section(name, _table(rows), indent)
+            yield from _section(name, _table(rows[:MOST_LISTED]), indent, len(rows) + 1)
 
 
 def _table(rows: list[dict[str, Any]]) -> list[str]:
@@ -57,9 +57,10 @@ def _table(rows: list[dict[str, Any]]) -> list[str]:
     return ["  ".join(map(format, row, styles)).rstrip() for row in grid]
 
 
-def _section(title: str, lines: list[str], indent: str = "  ") -> Iterator[str]:
+def _section(title: str, lines: list[str], indent: str = "  ", total: int = 0) -> Iterator[str]:
+    """`total` counts all lines, where only the first are given."""
     if lines:
         yield f"{indent}{title}:"
         yield from (f"{indent}  {line}" for line in lines[:MOST_LISTED])
-        if len(lines) > MOST_LISTED:
-            yield f"{indent}  and {len(lines) - MOST_LISTED} more"
+        if (more := (total or len(lines)) - MOST_LISTED) > 0:
+            yield f"{indent}  and {more} more"
