@@ -31,6 +31,8 @@ system-packages:
 docs: install
 	$(BIN)/python -m tests.docs.settings_page
 	$(BIN)/python -m verifield.export.result_schema > docs/schemas/result.json
+	$(BIN)/python -m producers.schemas docs/schemas
+	$(BIN)/python -m tests.viewer.built_in_schemas
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
