@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
+from verifield import results
 from verifield.intake import display_name, store_source
 from verifield.model.errors import Outage, SetupError, UsageError, VerifieldError
 from verifield.model.job import DocumentType, Job, Options
@@ -96,13 +97,18 @@ class Client:
 
     def result(self, job_id: str) -> Result | None:
         """None while the job is open. Raises if it was cancelled."""
+        key = self.result_key(job_id)
+        return results.load(self.fleet.store, key) if key else None
+
+    def result_key(self, job_id: str) -> str | None:
+        """Where the store keeps what `result` gives."""
         store = self.fleet.store
         manifest = records.manifest_of(store, job_id)
         if (ending := records.ending_of(store, manifest)) is None:
             return None
         if ending.status == "cancelled":
             raise VerifieldError("cancelled", "The job was cancelled. `verifield retry` runs it again.")
-        return store.load(keys.job_result(job_id, manifest.run), Result)
+        return keys.job_result(job_id, manifest.run)
 
     def wait(self, job_id: str, timeout: float | None = None) -> Result:
         list(self.as_completed([job_id], timeout))

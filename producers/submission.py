@@ -63,6 +63,7 @@ def await_results(client: Client, sent: Iterator[Sent], progress: Progress | Non
         result = _result(client, job_id, display_name(files[job_id]))
         watch.pages_ended += max(1, len(result.pages))
         yield as_path(files[job_id]), result
+        del result  # before the next is loaded
 
 
 def _result(client: Client, job_id: str, name: str) -> Result:

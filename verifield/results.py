@@ -1,13 +1,16 @@
 """Results in the store: immutable, numbered revisions for each document and its options."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import verifield
+from verifield.model import result_lines
 from verifield.model.base import Record, digest
 from verifield.model.errors import VerifieldError
 from verifield.model.job import Job, Outcome, Usage
@@ -16,6 +19,7 @@ from verifield.model.review import Decision
 from verifield.review import changes
 from verifield.settings import Settings
 from verifield.settings.pages import PageSettings
+from verifield.spool import temporary_path
 from verifield.store import Store, keys
 
 OF_THE_RUN = {"source", "revision", "job_id", "reference", "usage"}
@@ -43,15 +47,16 @@ class Overtaken(VerifieldError):
 def save_result(store: Store, job: Job, result: Result) -> str:
     """Returns the key: of a new revision, or of the latest if that is equal. It never drops a decision."""
     if result.status is DocumentStatus.FAILED:
-        store.save(key := keys.failure(job.document_id, job.id), result)
+        with as_file(result) as file:
+            store.put(key := keys.failure(job.document_id, job.id), file)
         _note(store, job.options.key, result)
         return key
     while True:
         number = latest_revision(store, job.document_id, job.options.key)
-        latest = store.load(key := keys.result(job.document_id, job.options.key, number), Result) if number else None
-        if latest and len(latest.decisions) > len(result.decisions):
+        key = keys.result(job.document_id, job.options.key, number)
+        if number and len(_decisions(store, key)) > len(result.decisions):
             raise Overtaken.since(number - 1)
-        if latest and _essence(latest) == _essence(result):
+        if number and _is_stored_at(store, key, result):
             result.revision = number
             changes.note(store, job.document_id)  # its first writer may have died just before it could
             return key
@@ -62,15 +67,36 @@ def save_result(store: Store, job: Job, result: Result) -> str:
 
 def add_revision(store: Store, options_key: str, result: Result) -> bool:
     """False if its number is taken."""
-    if is_new := store.create(keys.result(result.document_id, options_key, result.revision), result.to_bytes()):
+    with as_file(result) as file:
+        is_new = store.create(keys.result(result.document_id, options_key, result.revision), file)
+    if is_new:
         _note(store, options_key, result)
     return is_new
+
+
+@contextmanager
+def as_file(result: Result) -> Iterator[Path]:
+    """In the form in which it is stored."""
+    with temporary_path() as path:
+        with path.open("wb") as file:
+            file.writelines(result_lines.write(result))
+        yield path
+
+
+def load(store: Store, key: str, doubts_only: bool = False) -> Result:
+    with store.open(key) as file:
+        return result_lines.read(file, doubts_only)
+
+
+def load_outline(store: Store, key: str) -> Result:
+    with store.open(key) as file:
+        return result_lines.read_outline(file)
 
 
 def decisions_so_far(store: Store, job: Job) -> list[Decision]:
     """The latest revision holds them all."""
     number = latest_revision(store, job.document_id, job.options.key)
-    return store.load(keys.result(job.document_id, job.options.key, number), _Decided).decisions if number else []
+    return _decisions(store, keys.result(job.document_id, job.options.key, number)) if number else []
 
 
 def stamp_name(result: Result) -> str:
@@ -103,7 +129,7 @@ def settled_key(store: Store, job: Job, settings: Settings) -> str | None:
 def delivered(store: Store, job: Job, result_key: str, usage: Usage) -> Result:
     """The stored result as this job's caller gets it, with the name, reference and usage that are theirs."""
     stamps = {"source": Source(name=job.name), "job_id": job.id, "reference": job.reference, "usage": usage}
-    return store.load(result_key, Result).model_copy(update=stamps)
+    return load(store, result_key).model_copy(update=stamps)
 
 
 def total_usage(outcomes: Iterable[Outcome]) -> Usage:
@@ -153,5 +179,17 @@ def _code_mark() -> str:
     return digest(*(path.read_bytes() for path in sorted(root.rglob("*")) if path.suffix in (".py", ".json", ".toml")))
 
 
-def _essence(result: Result) -> str:
-    return digest(result.__pydantic_serializer__.to_json(result, exclude=OF_THE_RUN))
+def _decisions(store: Store, key: str) -> list[Decision]:
+    with store.open(key) as file:
+        return _Decided.model_validate_json(result_lines.head(file)).decisions
+
+
+def _is_stored_at(store: Store, key: str, result: Result) -> bool:
+    """Apart from what is of the run, which is all in the first line."""
+
+    def essence(lines: Iterator[bytes]) -> str:
+        return Result.model_validate_json(result_lines.head(lines)).model_dump_json(exclude=OF_THE_RUN)
+
+    with store.open(key) as stored:
+        own = result_lines.write(result)
+        return essence(stored) == essence(own) and all(a == b for a, b in zip_longest(stored, own))

@@ -50,7 +50,7 @@ class _PatientStore(DocumentStore):
     def put(self, key: str, content: bytes | Path) -> None:
         _through_outage(partial(super().put, key, content), HOLD_SECONDS)
 
-    def create(self, key: str, content: bytes) -> bool:
+    def create(self, key: str, content: bytes | Path) -> bool:
         return _through_outage(partial(super().create, key, content), HOLD_SECONDS)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from verifield import results
 from verifield.model.errors import UsageError
 from verifield.model.job import Job
 from verifield.model.result import Result
@@ -68,7 +69,8 @@ def end(store: Store, manifest: Manifest, result: Result | None) -> Event:
         submitted_at=manifest.submitted_at,
     )
     if result:
-        store.create(key := keys.job_result(job.id, manifest.run), result.to_bytes())
+        with results.as_file(result) as file:
+            store.create(key := keys.job_result(job.id, manifest.run), file)
         event.result_uri, event.revision, event.pages = store.uri(key), result.revision, len(result.pages)
         event.error, event.usage = result.error, result.usage
         event.unanswered = result.provenance.unanswered if result.provenance else []

@@ -2,17 +2,16 @@
 
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from functools import lru_cache, partial
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
 from producers.http.runner import Runner
 from verifield import results
-from verifield.export import export
 from verifield.local.sandbox import Sandbox
-from verifield.model.base import Record
 from verifield.model.errors import UsageError
 from verifield.model.job import Usage
 from verifield.model.result import Result
@@ -24,18 +23,13 @@ from verifield.store import keys, open_store
 from workers import home, records
 from workers.loops import repeat
 
+T = TypeVar("T")
+
+LONG_PAGES, LONG_AT_ONCE = 100, 2
 IDLE_SECONDS = 10
 """Between looks at the store's journal while nobody asks for a list."""
 FRESH_SECONDS = 0.5
 """How stale a list may be, and how long a request waits for a fresher one."""
-
-
-class _Pictured(Record):
-    class _Page(Record):
-        page_number: int
-        image_key: str | None
-
-    pages: list[_Page]
 
 
 class Backend:
@@ -45,7 +39,8 @@ class Backend:
         self.indexer = Indexer(self.store, self.index, self.announce)
         self._stop, self._asked, self._passed = threading.Event(), threading.Event(), threading.Condition()
         self._fresh_at = -float("inf")
-        self._announcing, self._exporting, self._sandbox = threading.Lock(), threading.Lock(), Sandbox()
+        self._announcing, self._risky_work, self._sandbox = threading.Lock(), threading.Lock(), Sandbox()
+        self._long_work = threading.Semaphore(LONG_AT_ONCE)
         self._image_keys = lru_cache(maxsize=64)(self._load_image_keys)
 
         def run_jobs() -> float:
@@ -103,12 +98,21 @@ class Backend:
             self._image_keys.cache_clear()  # the file was deleted, and then read again
         raise UsageError("no_such_page", "The result has no picture of that page.")
 
-    def export(self, result: Result, format: str) -> bytes:
-        if format != "pdf":
-            return export(result, format, self.store)
-        with self._exporting:  # it opens the source, which could crash the server
-            timeout = self.settings.page_timeout + len(result.pages)
-            return self._sandbox.run(_export, result, format, self.settings, timeout=timeout)
+    def perform(self, seen: Result, work: Callable[..., T], *arguments: Any, risky: bool = False) -> T:
+        """Calls `work(store, ...)` for the result with that outline.
+
+        A long document gets a process of its own, whose memory goes with it. Risky work could crash the server.
+        """
+        pages = len(seen.provenance.pages) if seen.provenance else 0
+        timeout = self.settings.page_timeout + pages
+        in_child: Callable[[], T] = partial(_with_store, self.settings, work, *arguments)
+        if pages > LONG_PAGES:
+            with self._long_work, closing(Sandbox()) as sandbox:
+                return sandbox.run(in_child, timeout=timeout)
+        if risky:
+            with self._risky_work:
+                return self._sandbox.run(in_child, timeout=timeout)
+        return work(self.store, *arguments)
 
     def delete(self, document_id: str, job_id: str | None = None) -> None:
         """One job, or else the file with all of them."""
@@ -135,11 +139,13 @@ class Backend:
         return 0
 
     def _load_image_keys(self, result_key: str) -> dict[int, str | None]:
-        return {page.page_number: page.image_key for page in self.store.load(result_key, _Pictured).pages}
+        return {
+            page.page_number: page.image_key for page in results.load(self.store, result_key, doubts_only=True).pages
+        }
 
 
-def _export(result: Result, format: str, settings: Settings) -> bytes:
-    return export(result, format, open_store(settings))
+def _with_store(settings: Settings, work: Callable[..., T], *arguments: Any) -> T:
+    return work(open_store(settings), *arguments)
 
 
 async def _backend(request: Request) -> Backend:

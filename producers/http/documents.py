@@ -1,20 +1,20 @@
 """The routes of documents, and of their review."""
 
-from collections.abc import Iterator
+import pathlib
 from functools import partial
-from pathlib import PurePosixPath
-from tempfile import TemporaryFile
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
-from fastapi.responses import FileResponse, StreamingResponse
+from fastapi.responses import FileResponse
 from pydantic import ConfigDict, Field
 
 from producers.http.backend import Back, Backend
+from producers.http.downloads import from_file, stored_json
 from producers.http.jobs import JobView, Limit, view
+from verifield import results
 from verifield.evaluate.truth import Truth
-from verifield.export import FORMATS
+from verifield.export import FORMATS, write_export
 from verifield.model.base import Record
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.job import Job, Options
@@ -25,7 +25,9 @@ from verifield.review.deciding import decide
 from verifield.review.documents import Entry, Line, no_such_document
 from verifield.review.queue import Item
 from verifield.review.truth import settled_truth
-from verifield.store import keys
+from verifield.settings import Settings
+from verifield.spool import temporary_path
+from verifield.store import Store, keys
 from workers import records
 from workers.messages import Manifest
 
@@ -103,26 +105,28 @@ def get_document(backend: Back, line: Document) -> Entry:
 
 @router.get("/documents/{id}/result", response_model=Result)
 def get_result(backend: Back, line: Document, revision: Revision = None) -> Response:
-    return Response(backend.store.require(line.key(backend.store, revision)), media_type="application/json")
+    return stored_json(backend.store, line.key(backend.store, revision))
 
 
 @download("/documents/{id}/pages/{page_number}/image")
 def get_page_image(backend: Back, line: Document, page_number: int, revision: Revision = None) -> Response:
     key, content = backend.image(line.key(backend.store, revision), page_number)
-    return Response(content, media_type=_IMAGES[PurePosixPath(key).suffix])
+    return Response(content, media_type=_IMAGES[pathlib.PurePosixPath(key).suffix])
 
 
 @download("/documents/{id}/exports/{format}")
 def get_export(backend: Back, line: Document, format: str, revision: Revision = None) -> Response:
     if format not in FORMATS:
         raise UsageError("no_such_format", f"The formats are {', '.join(FORMATS)}.")
-    result = _load(backend, line, revision)
-    return Response(backend.export(result, format), 200, _saved_as(result, f".{format}"), FORMATS[format].media_type)
+    seen = results.load_outline(backend.store, key := line.key(backend.store, revision))
+    with temporary_path() as draft:
+        backend.perform(seen, _export, key, format, draft, risky=format == "pdf")
+        return from_file(draft.open("rb"), FORMATS[format].media_type, _saved_as(seen, f".{format}"))
 
 
 @download("/documents/{id}/source")
 def get_source(backend: Back, line: Document) -> Response:
-    result = _load(backend, line)
+    result = _outline(backend, line)
     path, headers = (
         backend.store.local_path(keys.source(line.document_id)),
         _saved_as(result, source_suffix(backend.store, result)),
@@ -132,15 +136,15 @@ def get_source(backend: Back, line: Document) -> Response:
 
 @download("/documents/{id}/audit")
 def get_audit_bundle(backend: Back, line: Document) -> Response:
-    headers, file = _saved_as(_load(backend, line), ".audit.zip"), TemporaryFile()  # noqa: SIM115 - `_chunks` closes it
-    headers["verifield-manifest-sha256"] = write_bundle(backend.store, [line], file)
-    headers["content-length"] = str(file.tell())
-    return StreamingResponse(_chunks(file), headers=headers, media_type="application/zip")
+    headers = _saved_as(seen := _outline(backend, line), ".audit.zip")
+    with temporary_path() as draft:
+        headers["verifield-manifest-sha256"] = backend.perform(seen, _bundle, line, draft)
+        return from_file(draft.open("rb"), "application/zip", headers)
 
 
 @router.get("/documents/{id}/truth", response_model_exclude_none=True)
 def get_truth(backend: Back, line: Document) -> Truth:
-    if (truth := settled_truth(_load(backend, line))) is None:
+    if (truth := backend.perform(_outline(backend, line), _truth, line.key(backend.store))) is None:
         raise VerifieldError("nothing_settled", "Nobody has confirmed or corrected anything here, or it was rejected.")
     return truth
 
@@ -152,16 +156,15 @@ def add_decisions(backend: Back, line: Document, review: Review, request: Reques
         raise VerifieldError(
             "failed", "The document failed, so there is nothing to review. Mend the cause, and rerun it."
         )
-    store, settings = backend.store, backend.settings
-    result = decide(store, settings, line.document_id, line.options_key, review.revision, review.actions, request.user)
+    revision = backend.perform(_outline(backend, line), _decide, backend.settings, line, review, request.user)
     backend.indexer.refresh(line.document_id)
-    return Response(result.to_bytes(), media_type="application/json")
+    return stored_json(backend.store, line.key(backend.store, revision))
 
 
 @router.post("/documents/{id}/rerun", status_code=202)
 def rerun_document(backend: Back, line: Document) -> JobView:
     """Submits the stored file again. Its decisions are kept."""
-    result, store = _load(backend, line), backend.store
+    result, store = _outline(backend, line), backend.store
     earlier = filter(None, (records.find_manifest(store, id_) for id_ in records.jobs_of(store, line.document_id)))
     # Only a job remembers the name of its password.
     asked = [each.job.options for each in earlier if each.job.options.key == line.options_key]
@@ -180,8 +183,8 @@ def delete_document(backend: Back, line: Document) -> None:
     backend.delete(line.document_id)
 
 
-def _load(backend: Backend, line: Line, revision: int | None = None) -> Result:
-    return backend.store.load(line.key(backend.store, revision), Result)
+def _outline(backend: Backend, line: Line) -> Result:
+    return results.load_outline(backend.store, line.key(backend.store))
 
 
 def _options(result: Result) -> Options:
@@ -190,12 +193,23 @@ def _options(result: Result) -> Options:
 
 
 def _saved_as(result: Result, suffix: str) -> dict[str, str]:
-    name = PurePosixPath(result.source.name).stem + suffix
+    name = pathlib.PurePosixPath(result.source.name).stem + suffix
     return {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
 
 
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(1 << 20):
-            yield chunk
+def _export(store: Store, key: str, format: str, path: pathlib.Path) -> None:
+    with path.open("wb") as file:
+        write_export(results.load(store, key), format, store, file)
+
+
+def _bundle(store: Store, line: Line, path: pathlib.Path) -> str:
+    with path.open("wb") as file:
+        return write_bundle(store, [line], file)
+
+
+def _truth(store: Store, key: str) -> Truth | None:
+    return settled_truth(results.load(store, key))
+
+
+def _decide(store: Store, settings: Settings, line: Line, review: Review, user: str) -> int:
+    return decide(store, settings, line.document_id, line.options_key, review.revision, review.actions, user).revision

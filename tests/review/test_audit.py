@@ -40,7 +40,8 @@ def test_a_bundle_holds_the_whole_trail_and_no_secret(filed, bundle):
     path, kept = bundle
     parts, folder = parts_of(path), f"results/{filed.line.options_key}"
     assert hashlib.sha256(parts["manifest.json"]).hexdigest() == kept
-    assert (parts["source.pdf"], parts[f"{folder}/000002.json"]) == (b"%PDF a.pdf", filed.result.to_bytes())
+    assert parts["source.pdf"] == b"%PDF a.pdf"
+    assert json.loads(parts[f"{folder}/000002.json"]) == json.loads(filed.result.to_bytes())
     kinds = {name.split("/")[2] for name in parts if name.startswith("store/")}
     assert kinds == {"documents", "images", "readings", "questions", "answers"}
     assert [each["by"] for each in json.loads(parts[f"{folder}/decisions.json"])] == ["ada"]

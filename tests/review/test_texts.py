@@ -41,7 +41,7 @@ def test_a_correction_makes_a_signed_revision_and_leaves_the_first(filed):
     assert [(reading.by, reading.text) for reading in block.readings] == [("ocr", "35.50"), ("human", "55.00")]
     assert [(field.value, field.status) for field in result.fields] == [("55.00", "reviewed")]
     assert (decision.by, decision.revision, decision.anchors[0].text) == ("ben", 1, "35.50")
-    assert filed.store.require(filed.line.key(filed.store, 1)) == first.to_bytes()
+    assert results.load(filed.store, filed.line.key(filed.store, 1)).to_bytes() == first.to_bytes()
 
 
 def test_running_again_gives_the_reviewed_revision(filed):

@@ -7,6 +7,7 @@ from tests.verify.pages import block, page_of
 from verifield.model.reading import ReadLine
 from verifield.ocr.looks import FIGURE_DOUBT
 from verifield.settings import Settings
+from verifield.spool import Spool
 from verifield.structure.outcome import Sum, Term
 from verifield.trust.meaning import meaning
 from verifield.trust.rating import rate
@@ -25,7 +26,7 @@ def rated(*spellings):
         lines[made.id] = ReadLine(made.text, made.polygon, made.words, frames.score, frames.pack(), looks, signals)
     page = page_of(*blocks)
     page.ocr_engine = "native"
-    evidence = rate(page, lines, Settings.load())
+    evidence = rate(page, lines, Settings.load(), Spool())
     return page, [evidence[each.id] for each in blocks[: len(spellings)]]
 
 

@@ -1,8 +1,8 @@
 """Makes a page of the result from its text layer and its OCR reading."""
 
 from verifield.layout.order import reading_order
-from verifield.model.geometry import Box, text_angle
-from verifield.model.page import Notice, Page, Reading, TextBlock
+from verifield.model.geometry import Box, Corners, Segments, text_angle
+from verifield.model.page import NO_REASONS, Notice, Page, Reading, TextBlock
 from verifield.model.prepared import PreparedPage
 from verifield.model.reading import PageReading, ReadLine
 from verifield.pages.merge import merge
@@ -24,11 +24,8 @@ def build_page(prepared: PreparedPage, reading: PageReading | None) -> tuple[Pag
         else:
             first = Reading("text_layer", None, line.text, 1.0)
         box = Box.around(line.polygon)
-        blocks.append(
-            TextBlock(
-                block_id, line.text, box.x, box.y, box.width, box.height, line.polygon, line.words, readings=[first]
-            )
-        )
+        place = box.x, box.y, box.width, box.height, Corners(line.polygon)
+        blocks.append(TextBlock(block_id, line.text, *place, line.words, reasons=NO_REASONS, readings=[first]))
     page = Page(
         page_number=prepared.page_number,
         width=prepared.width,
@@ -37,6 +34,6 @@ def build_page(prepared: PreparedPage, reading: PageReading | None) -> tuple[Pag
         image_key=prepared.image_key,
         ocr_engine=reading.engine if reading else None,
         text_blocks=blocks,
-        rules=prepared.rules + (reading.rules if reading else []),
     )
+    page.rules = Segments(prepared.rules + (reading.rules if reading else []))
     return page, evidence, warnings

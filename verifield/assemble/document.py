@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from verifield.assemble.blocks import PageSource, build_page
 from verifield.assemble.draft import Draft
 from verifield.assemble.verdict import conclude
+from verifield.model.base import seldom_collecting
 from verifield.model.job import Options
 from verifield.model.question import Consultation
 from verifield.model.result import Result
 from verifield.settings import Settings
 
 
+@seldom_collecting()
 def assemble(
     result: Result, sources: Iterable[PageSource], options: Options, settings: Settings, consultation: Consultation
 ) -> None:
@@ -37,6 +39,7 @@ def assemble(
     layout, structured = draft.arrange(with_llm=True)
     # The recheck: cells that only now stand in a failed sum.
     if settings.llm_enabled and not consultation.pending and draft.verify() and not consultation.pending:
+        del layout, structured
         layout, structured = draft.arrange(with_llm=True)
 
     if not consultation.pending:

@@ -8,9 +8,10 @@ from verifield.model.page import Page
 from verifield.model.question import Answer, Consultation
 from verifield.model.reading import ReadLine
 from verifield.settings import Settings
+from verifield.spool import Spool
 from verifield.structure.document import structure
 from verifield.structure.outcome import Structured
-from verifield.trust.evidence import Evidence
+from verifield.trust.evidence import Evidence, Line
 from verifield.trust.rating import rate
 from verifield.trust.referee import referee, sure_texts
 from verifield.trust.witness import Witness, lift_blame
@@ -25,6 +26,7 @@ class Draft:
         self.pages: list[Page] = []
         self._options, self._settings, self._consultation = options, settings, consultation
         self._evidence: dict[str, Evidence] = {}
+        self._lines: Spool[Line] = Spool()
         self._asked: set[str] = set()
         self._laid_out: tuple[list[str], Layout] | None = None
 
@@ -34,7 +36,7 @@ class Draft:
 
     def add(self, page: Page, lines: Mapping[str, ReadLine]) -> None:
         self.pages.append(page)
-        self._evidence |= rate(page, lines, self._settings)
+        self._evidence |= rate(page, lines, self._settings, self._lines)
 
     def arrange(self, with_llm: bool) -> tuple[Layout, Structured]:
         """Finds the data, and lets its sums correct, confirm and blame blocks."""
@@ -44,12 +46,15 @@ class Draft:
             # Where a misread number explains the failure, another arrangement can't mend it.
             is_misread = any(evidence.block.suggestion for evidence in self._evidence.values())
             has_failed = any(check.outcome == "failed" for check in structured.checks) and not is_misread
-            with_llm = with_llm and (has_failed or bool(structured.doubts))
-        if with_llm:
-            structured = self._weigh_sums(self._settings)
+            if not (with_llm and (has_failed or structured.doubts)):
+                return self._layout(), structured
+            del structured
+        structured = self._weigh_sums(self._settings)
         return self._layout(), structured
 
     def _weigh_sums(self, settings: Settings) -> Structured:
+        """Each arrangement is dropped before the next is made, since two of a long document wouldn't fit in memory."""
+
         def find_data() -> Structured:
             return structure(self.pages, self._layout(), self._options, settings, self._consultation)
 
@@ -58,8 +63,10 @@ class Draft:
         for _ in range(CORRECTION_PASSES):
             if self._consultation.pending or not Witness(structured.sums, self._evidence).correct():
                 break
+            del structured
             structured = find_data()
         if Witness(structured.sums, self._evidence).confirm() and structured.warnings:
+            del structured
             structured = find_data()  # a reader warns when it leaves out what is doubtful
         Witness(structured.sums, self._evidence).blame()
         return structured
@@ -85,5 +92,6 @@ class Draft:
         """Analysed again only once a text has changed."""
         texts = [block.text for page in self.pages for block in page.text_blocks]
         if self._laid_out is None or self._laid_out[0] != texts:
+            self._laid_out = None
             self._laid_out = texts, analyse(self.pages)
         return self._laid_out[1]

@@ -12,7 +12,6 @@ from verifield.cli import flags
 from verifield.model.errors import UsageError
 
 if TYPE_CHECKING:
-    from verifield.model.result import Result
     from verifield.review.documents import Line
     from verifield.store import Store
 
@@ -37,7 +36,7 @@ def export_bundle(
     from verifield.store.folder import FolderStore
 
     opened = _open(config, store)
-    lines = [line for line, _ in _find(opened, document)]
+    lines = _find(opened, document)
     if out is None or out.is_dir():
         out = (out or Path()) / f"{lines[0].document_id[:12]}.audit.zip"
     if out.exists() and not out.name.lower().endswith(".zip"):
@@ -81,6 +80,7 @@ def export_truth(
     store: flags.Store = None,
 ) -> None:
     """Write reviewed files with what people settled in them, for `verifield evaluate`."""
+    from verifield import results
     from verifield.review.bundle import source_suffix
     from verifield.review.documents import all_documents, latest_results
     from verifield.review.truth import settled_truth
@@ -89,9 +89,10 @@ def export_truth(
 
     opened, folder, count = _open(config, store), FolderStore(out), 0
     named = (found for document in documents or [] for found in _find(opened, document))
-    every = (found[:2] for document_id in all_documents(opened) for found in latest_results(opened, document_id))
-    for line, result in named if documents else every:
-        if truth := settled_truth(result):
+    every = (found[0] for document_id in all_documents(opened) for found in latest_results(opened, document_id))
+    for line in named if documents else every:
+        result = results.load_outline(opened, key := line.key(opened))
+        if result.decisions and (truth := settled_truth(results.load(opened, key))):
             stem, count = f"{line.document_id[:16]}-{line.options_key[:8]}", count + 1
             folder.put(stem + source_suffix(opened, result), opened.local_path(keys.source(line.document_id)))
             folder.put(f"{stem}.truth.json", truth.model_dump_json(exclude_none=True).encode())
@@ -105,11 +106,11 @@ def _open(config: Path | None, store: str | None) -> "Store":
     return open_store(Settings.load(config, store=store))
 
 
-def _find(store: "Store", given: str) -> list[tuple["Line", "Result"]]:
+def _find(store: "Store", given: str) -> list["Line"]:
     from verifield.review.documents import latest_results, no_such_document
 
     wanted = _id_of(store, given)
-    found = [(line, result) for line, result, _ in latest_results(store, wanted[:64]) if str(line).startswith(wanted)]
+    found = [line for line, _, _ in latest_results(store, wanted[:64]) if str(line).startswith(wanted)]
     if not found:
         raise no_such_document()
     return found
@@ -118,7 +119,6 @@ def _find(store: "Store", given: str) -> list[tuple["Line", "Result"]]:
 def _id_of(store: "Store", given: str) -> str:
     from verifield.model.base import Record
     from verifield.model.job import Job
-    from verifield.model.result import Result
     from verifield.store import keys
 
     class Submitted(Record):
@@ -132,8 +132,9 @@ def _id_of(store: "Store", given: str) -> str:
         with (path := Path(given)).open("rb") as file:
             if path.suffix.lower() != ".json":
                 return hashlib.file_digest(file, "sha256").hexdigest()
-            if re.fullmatch("[0-9a-f]{64}", document_id := Result.model_validate_json(file.read()).document_id):
-                return document_id
+            # Parsing a long document's result would take gigabytes.
+            if named := re.search(rb'"documentId"\s*:\s*"([0-9a-f]{64})"', file.read()):
+                return named[1].decode()
     except (OSError, ValueError):
         pass
     raise UsageError("no_such_document", f"{given[:200]} is no readable document or result, nor an id in this store.")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from verifield.cli.summary import MOST_LISTED, details, headline, printable
-from verifield.export import FORMATS, can_export, export, parse_formats
+from verifield.export import FORMATS, can_export, parse_formats, write_export
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.job import Failure, Usage
 from verifield.model.result import DocumentStatus, Result
@@ -65,7 +65,7 @@ class Delivery:
             target = self._target(file, format)
             with self._reporting(target):
                 if can_export(result, format):
-                    _write(target, partial(self._export, result, format))
+                    _write(target, partial(write_export, result, format, self._store))
                 else:
                     target.unlink(missing_ok=True)  # An earlier run's file would pass for this one's.
         if self._batch:
@@ -101,9 +101,6 @@ class Delivery:
     def _target(self, file: Path, format: str) -> Path:
         return self._out / f"{self._stems[file]}.{format}"
 
-    def _export(self, result: Result, format: str, file: BinaryIO) -> None:
-        file.write(export(result, format, self._store))
-
     def _add_to_batch(self, batch: "Batch", file: Path, result: Result) -> None:
         """A document whose rows can't be made still gets a row, which says so."""
         add = partial(batch.add, self._places[file], self._names[file])
@@ -126,7 +123,6 @@ class Delivery:
                 )
                 if not self._quiet:
                     print(printable(f"All documents -> {target}"))
-        batch.close()
 
     @contextmanager
     def _reporting(self, what: Path | str) -> Iterator[None]:

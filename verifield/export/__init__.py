@@ -1,7 +1,9 @@
 """A result as files: one module for each format, loaded when it is asked for."""
 
+import io
 from dataclasses import dataclass
 from importlib import import_module
+from typing import BinaryIO
 
 from verifield.model.errors import BadInput, UsageError
 from verifield.model.result import Result
@@ -11,7 +13,7 @@ from verifield.store import Store
 @dataclass(frozen=True, slots=True)
 class Format:
     module: str
-    """It has `export(result, store) -> bytes`."""
+    """It has `export(result, store, file)`."""
     media_type: str
     shows_failure: bool = True
     """False where a file made from a failed result would pass for the whole document."""
@@ -40,8 +42,13 @@ def can_export(result: Result, format: str) -> bool:
 
 
 def export(result: Result, format: str, store: Store) -> bytes:
+    """All in memory. For a long document, use `write_export`."""
+    write_export(result, format, store, file := io.BytesIO())
+    return file.getvalue()
+
+
+def write_export(result: Result, format: str, store: Store, file: BinaryIO) -> None:
     """The store supplies page images and the source, for the formats that show them."""
     if not can_export(result, format):
         raise BadInput("no_export", f"A document that failed has no {format} export. Its JSON says what went wrong.")
-    content: bytes = import_module(f"{__name__}.{FORMATS[format].module}").export(result, store)
-    return content
+    import_module(f"{__name__}.{FORMATS[format].module}").export(result, store, file)

@@ -16,10 +16,8 @@ _FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]{0,64}["\ufeff]{
 _CHANGED_AS_A_NUMBER = re.compile(r"0\d+|\d{12,}|\d+[eE][-+]?\d+")
 
 
-def export(result: Result, store: Store) -> bytes:
-    file = io.BytesIO()
+def export(result: Result, store: Store, file: BinaryIO) -> None:
     write([flat_sheet(result)], file)
-    return file.getvalue()
 
 
 def write(sheets: list[Sheet], file: BinaryIO) -> None:

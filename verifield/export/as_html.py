@@ -3,23 +3,28 @@
 The modules are the served ones. An import map gives each a `data:` URL, since a file can't import from beside itself.
 """
 
+import hashlib
 import html
 import io
 import json
 import posixpath
 import re
+import shutil
 from base64 import b64encode
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO
 
 from PIL import Image
 
-from verifield.model.base import digest
+from verifield.model import result_lines
 from verifield.model.page import Status
 from verifield.model.result import Result
 from verifield.review.queue import open_items
+from verifield.spool import IN_MEMORY
 from verifield.store import Store
 
 VIEWER = Path(__file__).parent / "viewer"
@@ -27,26 +32,41 @@ EXACT_PAGES = 20
 """Later pages on which nothing needs review are compressed harder, with as many pixels."""
 
 _LARGEST_WEBP = 16_383
-_THREADS = 4
+_THREADS, _PICTURES_AT_ONCE = 4, 32
 _START = "offline.js"
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
 _NOT_SHOWN: dict[str, Any] = {
     "pages": {"__all__": {"text_blocks": {"__all__": {"words"}}}},
     "citations": {"__all__": {"bounding_box"}},
-    "tables": {"__all__": {"rows": {"__all__": {"__all__": {"bounding_box"}}}}},
+    "rows": {"__all__": {"__all__": {"bounding_box"}}},
     "provenance": {"pages"},
 }
 
 
-def export(result: Result, store: Store) -> bytes:
-    items = sorted(open_items("", result), key=lambda item: item.rank)
-    queue = b'{"total":%d,"items":[%s]}' % (len(items), b",".join(item.to_bytes() for item in items))
-    content = b'{"queue":%s,"result":%s}' % (queue, result.model_dump_json(exclude=_NOT_SHOWN).encode())
-    # No text can hold the hash of itself, so none can name the nonce.
-    head = _head(result.source.name, nonce=digest(content)[:32])
-    document = b'<script type="application/json" id="document">%s</script>' % content.replace(b"<", rb"\u003c")
-    return b"\n".join([head.encode(), document, *_pictures(result, store), b"</body></html>\n"])
+def export(result: Result, store: Store, file: BinaryIO) -> None:
+    with SpooledTemporaryFile(IN_MEMORY) as document:
+        # No text can hold the hash of itself, so none can name the nonce.
+        nonce = hashlib.sha256()
+        for piece in _document(result):
+            nonce.update(piece)
+            document.write(piece.replace(b"<", rb"\u003c"))
+        file.write(_head(result.source.name, nonce.hexdigest()[:32]).encode())
+        file.write(b'\n<script type="application/json" id="document">')
+        document.seek(0)
+        shutil.copyfileobj(document, file)
+    file.write(b"</script>\n")
+    file.writelines(_pictures(result, store))
+    file.write(b"</body></html>\n")
+
+
+def _document(result: Result) -> Iterator[bytes]:
+    items = sorted(((item.rank, item.to_bytes()) for item in open_items("", result)), key=itemgetter(0))
+    yield b'{"queue":{"total":%d,"items":[' % len(items)
+    yield from (b"," * bool(index) + item for index, (_, item) in enumerate(items))
+    yield b']},"result":'
+    yield from (line.strip() for line in result_lines.write(result, _NOT_SHOWN))
+    yield b"}"
 
 
 def _head(title: str, nonce: str) -> str:
@@ -100,7 +120,8 @@ def _pictures(result: Result, store: Store) -> Iterator[bytes]:
             picture.save(smaller := io.BytesIO(), "WEBP", quality=50, method=2)
             content, media_type = smaller.getvalue(), "image/webp"
         opening = f'<script type="text/plain" id="{html.escape(key)}" data-type="{media_type}">'
-        return opening.encode() + b64encode(content) + b"</script>"
+        return opening.encode() + b64encode(content) + b"</script>\n"
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        yield from pool.map(embedded, keys)
+        for start in range(0, len(keys), _PICTURES_AT_ONCE):
+            yield from pool.map(embedded, keys[start : start + _PICTURES_AT_ONCE])

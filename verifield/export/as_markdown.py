@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import BinaryIO
 
 from verifield.export.from_data import entry_of
 from verifield.export.rows import Sheet, why_not_accepted
@@ -18,8 +20,9 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=w
 _OPENS_A_BLOCK = re.compile(r"^(?=[-+=:])|^\d{1,9}(?=[.)](?: |$))")
 
 
-def export(result: Result, store: Store) -> bytes:
-    return "\n\n".join(_parts(result)).encode(errors="replace") + b"\n"
+def export(result: Result, store: Store, file: BinaryIO) -> None:
+    for index, part in enumerate(_parts(result)):
+        file.write(b"%s%s\n" % (b"\n" * bool(index), part.encode(errors="replace")))
 
 
 def _parts(result: Result) -> Iterator[str]:
@@ -38,13 +41,12 @@ def _parts(result: Result) -> Iterator[str]:
 
 
 def _sheet(sheet: Sheet) -> Iterator[str]:
-    rows = list(sheet.rows)
-    columns = [column for column in sheet.columns if any(column in row for row in rows)]
-    if not rows:
+    filled = {column for row in sheet.rows for column in row}
+    if not (columns := [column for column in sheet.columns if column in filled]):
         return
     yield f"## {_text(sheet.name)}"
-    cells = [[row.get(column) for column in columns] for row in rows]
-    body = [[_text(v.text, bool(v.doubt)) if v else "" for v in row] for row in cells]
+    cells = ([row.get(column) for column in columns] for row in sheet.rows)
+    body = ([_text(v.text, bool(v.doubt)) if v else "" for v in row] for row in cells)
     yield _grid(list(map(_text, columns)), body)
 
 
@@ -52,12 +54,12 @@ def _pages(result: Result) -> Iterator[str]:
     """A table stands where its first block does, also one that goes on over further pages."""
     blocks = result.blocks()
     owners: dict[str, int] = {}
-    words_in_tables: dict[str, set[str]] = {}
+    in_tables: dict[str, str] = {}
     for index, table in enumerate(result.tables):
         for cell in (cell for row in table.rows for cell in row):
             for block_id in cell.block_ids:
                 owners.setdefault(block_id, index)
-                words_in_tables.setdefault(block_id, set()).update(cell.text.split())
+                in_tables[block_id] = f"{in_tables[block_id]} {cell.text}" if block_id in in_tables else cell.text
     unwritten = dict(enumerate(result.tables))
     for page in result.pages:
         yield f"## Page {page.page_number}"
@@ -67,7 +69,7 @@ def _pages(result: Result) -> Iterator[str]:
                 yield from _paragraphs(page, prose)
                 yield _table(unwritten.pop(owner), blocks)
                 prose = []
-            if owner is None or not _is_within(block, words_in_tables[block.id]):
+            if owner is None or not _is_within(block, set(in_tables[block.id].split())):
                 prose.append(block)
         yield from _paragraphs(page, prose)
 
@@ -104,11 +106,12 @@ def _table(table: Table, blocks: dict[str, TextBlock]) -> str:
 
 
 def _grid(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
+    return "\n".join(f"| {' | '.join(row)} |" for row in chain([headings, ["---"] * len(headings)], rows))
 
 
 def _text(text: str, doubtful: bool = False) -> str:
-    plain = "".join(filter(_is_shown, " ".join(text.split())))
+    plain = " ".join(text.split())
+    plain = plain if plain.isprintable() else "".join(filter(_is_shown, plain))
     return (_MARKUP.sub(r"\\\g<0>", plain) + f" {DOUBTFUL}" * doubtful).strip()
 
 

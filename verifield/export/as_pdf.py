@@ -4,10 +4,14 @@ Nothing of the source file is copied, so no hidden, covered or misread text of i
 """
 
 import math
+import shutil
 import threading
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 import pymupdf
 
@@ -15,23 +19,40 @@ from verifield.model.page import Page, TextBlock, Word
 from verifield.model.result import Result
 from verifield.store import Store
 
+PAGES_AT_ONCE = 20
+
 _ONE_THREAD_AT_A_TIME = threading.Lock()
+_AS_IT_IS = pymupdf.mupdf.PDF_ENCRYPT_KEEP
 _CODES = 256
 _ADVANCE, _ASCENT, _DESCENT = 0.5, 0.8, 0.2
 """Of every glyph, in ems."""
 
 
-def export(result: Result, store: Store) -> bytes:
-    with _ONE_THREAD_AT_A_TIME, pymupdf.open() as document:
-        fonts = _Fonts(document, {letter for block in result.blocks().values() for letter in block.text})
-        for page in result.pages:
-            sheet = document.new_page(width=page.width, height=page.height)
-            if page.image_key:
-                sheet.insert_image(sheet.rect, stream=store.require(page.image_key), keep_proportion=False)
-            _add_text(document, sheet, page, fonts)
-        document.set_metadata({"title": result.source.name, "producer": "Verifield"})
-        content: bytes = document.tobytes(deflate=True, no_new_id=True)
-        return content
+def export(result: Result, store: Store, file: BinaryIO) -> None:
+    with TemporaryDirectory(prefix="verifield-") as folder:
+        draft = Path(folder, "draft.pdf")
+        with _ONE_THREAD_AT_A_TIME:
+            _write(result, store, draft)
+        with draft.open("rb") as written:
+            shutil.copyfileobj(written, file)
+
+
+def _write(result: Result, store: Store, path: Path) -> None:
+    """MuPDF holds all pictures that it hasn't saved, so a long document grows by incremental saves."""
+    letters = {letter for page in result.pages for block in page.text_blocks for letter in block.text}
+    fonts = None
+    for start in range(0, max(len(result.pages), 1), PAGES_AT_ONCE):
+        with pymupdf.open(path if start else None) as document:
+            if fonts is None:
+                fonts = _Fonts(document, letters)
+                document.set_metadata({"title": result.source.name, "producer": "Verifield"})
+            for page in result.pages[start : start + PAGES_AT_ONCE]:
+                sheet = document.new_page(width=page.width, height=page.height)
+                if page.image_key:
+                    sheet.insert_image(sheet.rect, stream=store.require(page.image_key), keep_proportion=False)
+                _add_text(document, sheet, page, fonts)
+            document.save(path, incremental=bool(start), encryption=_AS_IT_IS, deflate=True, no_new_id=True)
+        pymupdf.TOOLS.store_shrink(100)
 
 
 def _add_text(document: pymupdf.Document, sheet: pymupdf.Page, page: Page, fonts: "_Fonts") -> None:

@@ -1,7 +1,6 @@
 """Tables as an Excel workbook, with typed cells and the doubtful ones marked."""
 
 import datetime
-import io
 import re
 from decimal import Decimal
 from itertools import chain, islice
@@ -24,19 +23,13 @@ _DOUBTFUL = {"bg_color": "#FFEB9C", "font_color": "#7F3F00", "italic": True}
 _HEADING = {"bold": True, "bg_color": "#E7EBF0", "bottom": 1}
 
 
-def export(result: Result, store: Store) -> bytes:
-    file = io.BytesIO()
-    _write(workbook_sheets(result), file, {"in_memory": True})
-    return file.getvalue()
+def export(result: Result, store: Store, file: BinaryIO) -> None:
+    write(workbook_sheets(result), file)
 
 
 def write(sheets: list[Sheet], file: BinaryIO) -> None:
     """Holds one row in memory at a time."""
-    _write(sheets, file, {"constant_memory": True})
-
-
-def _write(sheets: list[Sheet], file: BinaryIO, options: dict[str, bool]) -> None:
-    book = _Book(xlsxwriter.Workbook(file, options))
+    book = _Book(xlsxwriter.Workbook(file, {"constant_memory": True}))
     for sheet in sheets:
         book.add(sheet)
     book.close()

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
@@ -30,7 +30,23 @@ class Entry:
     cells: Row = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
     """Empty ones too."""
-    lists: dict[str, list["Entry"]] = field(default_factory=dict)
+    lists: dict[str, Sequence["Entry"]] = field(default_factory=dict)
+
+
+class _Entries(Sequence[Entry]):
+    """Each is made when it is asked for, and isn't kept."""
+
+    def __init__(self, count: int, make: Callable[[int], Entry]) -> None:
+        self._indexes, self._make = range(count), make
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make(self._indexes[index])
+
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self._make, self._indexes)
 
 
 def entry_of(result: Result) -> Entry:
@@ -64,14 +80,19 @@ def _shape(result: Result) -> Shape:
 
 def _name_accounts(statement: Entry) -> None:
     """An index into `accounts` says nothing in a spreadsheet, so each transaction gets its account's number."""
-    accounts = statement.lists.get("accounts", [])
-    for row in statement.lists.get("transactions", []):
+    accounts, transactions = list(statement.lists.get("accounts", [])), statement.lists.get("transactions", [])
+
+    def named(number: int) -> Entry:
+        row: Entry = transactions[number]
         index = row.cells.pop("account", None)
         account = accounts[int(index.text)].cells if index and int(index.text) < len(accounts) else {}
         row.cells = {name: value for name, value in (statement.cells | account).items() if name in _OF_THE_ACCOUNT} | (
             row.cells
         )
         row.columns = [*(column for column in row.columns if column != "account"), *_OF_THE_ACCOUNT]
+        return row
+
+    statement.lists["transactions"] = _Entries(len(transactions), named)
 
 
 class _Reader:
@@ -91,8 +112,8 @@ class _Reader:
                 self._fill(entry, members.get(key), part, place + pointer([key]), f"{name}.{key}" if name else key)
         elif isinstance(data, list) or (data is None and shape.kind == "list"):
             item = shape.item or _ANY
-            entries = [self.entry(each, item, f"{place}/{index}", "value") for index, each in enumerate(data or ())]
-            entry.lists[name] = entries
+            items = data or []
+            entry.lists[name] = _Entries(len(items), lambda at: self.entry(items[at], item, f"{place}/{at}", "value"))
         else:
             entry.columns.append(column := free_name(name))
             if data is not None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from verifield.export.rows import Content, Judge, Row, Sheet, Value, free_name, judged
 from verifield.model.layout import Cell, Table
@@ -32,7 +31,7 @@ class Typist:
     def table(self, name: str, table: Table) -> Sheet:
         """With the table's own headings."""
         columns = _headings(table)
-        return Sheet.of(name, [self._row(columns, cells) for cells in table.rows[table.header_rows :]], columns)
+        return Sheet.of(name, (self._row(columns, cells) for cells in table.rows[table.header_rows :]), columns)
 
     def stacked(self) -> Iterator[Row]:
         """Tables with different headings in one grid: their headings are rows, and the fields come last."""
@@ -54,7 +53,7 @@ class Typist:
         row, marks = {}, []
         for column, value in printed.items():
             content, mark = self._content(value.text)
-            row[column] = replace(value, content=content)
+            row[column] = value._replace(content=content)
             marks += [mark] if mark else []
         return row | ({_MARKS: Value(" ".join(dict.fromkeys(marks)))} if marks else {})
 

@@ -1,20 +1,22 @@
 """Typed cells and rows, which every tabular format writes in its own way."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
+from typing import NamedTuple
 
 from verifield.model.geometry import BoundingBox
 from verifield.model.page import Status
 from verifield.model.result import Result
 from verifield.review.value_doubts import in_words
+from verifield.spool import Spool
 
 Content = str | Decimal | datetime.date | bool
 
 
-@dataclass(frozen=True, slots=True)
-class Value:
+class Value(NamedTuple):
     content: Content
     page: int | None = None
     status: Status | None = None
@@ -40,6 +42,42 @@ DUPLICATE = "possibleDuplicateOf"
 OWN_COLUMNS = ("file", "documentType", DUPLICATE, "documentStatus", "documentReview", *JUDGEMENT)
 
 
+_ROWS_AT_ONCE = 200
+
+
+class Rows:
+    """Rows in a spool, since a long statement's don't fit in memory beside its result."""
+
+    def __init__(self, rows: Iterable[Row] = (), spool: Spool[list[Row]] | None = None) -> None:
+        self.columns: dict[str, None] = {}
+        """Those that have a value in any row."""
+        self._spool = spool or Spool()
+        self._count = 0
+        self._places: list[int] = []
+        self._latest: list[Row] = []
+        for row in rows:
+            self.append(row)
+        self._put_away()
+
+    def __len__(self) -> int:
+        return self._count
+
+    def append(self, row: Row) -> None:
+        self._count += 1
+        self.columns.update(dict.fromkeys(row))
+        self._latest.append(row)
+        if len(self._latest) == _ROWS_AT_ONCE:
+            self._put_away()
+
+    def __iter__(self) -> Iterator[Row]:
+        return chain(chain.from_iterable(map(self._spool.get, self._places)), self._latest)
+
+    def _put_away(self) -> None:
+        if self._latest:
+            self._places.append(self._spool.put(self._latest))
+            self._latest = []
+
+
 @dataclass(slots=True)
 class Sheet:
     name: str
@@ -47,9 +85,10 @@ class Sheet:
     rows: Iterable[Row]
 
     @staticmethod
-    def of(name: str, rows: Sequence[Row], columns: Iterable[str] = ()) -> "Sheet":
+    def of(name: str, rows: Iterable[Row], columns: Iterable[str] = ()) -> "Sheet":
         """The columns that are given come first, and stay even if they are empty."""
-        return Sheet(name, ordered([*columns, *(column for row in rows for column in row)]), rows)
+        kept = rows if isinstance(rows, Rows) else Rows(rows)
+        return Sheet(name, ordered([*columns, *kept.columns]), kept)
 
 
 def ordered(columns: Iterable[str]) -> list[str]:

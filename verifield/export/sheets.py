@@ -1,8 +1,11 @@
 """Which tables a result gives: several for a workbook, or one flat one."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from verifield.export.from_data import Entry, entry_of, is_statement, prefixed, walk
 from verifield.export.from_layout import Typist
-from verifield.export.rows import JUDGEMENT, Row, Sheet, Value, judged, status_cell, verdict, why_not_accepted
+from verifield.export.rows import JUDGEMENT, Row, Rows, Sheet, Value, judged, status_cell, verdict, why_not_accepted
 from verifield.model.result import Result
 
 MOST_TABLE_SHEETS = 100
@@ -22,9 +25,10 @@ def workbook_sheets(result: Result) -> list[Sheet]:
         typist = Typist(result)
         sheets, values = _table_sheets(result, typist), typist.fields()
     summary = Sheet.of("summary", about + values, ("name", "value", *JUDGEMENT))
+    status = {"documentStatus": status_cell(result.status)}
     for sheet in sheets:
         sheet.columns.append("documentStatus")
-        sheet.rows = [row | {"documentStatus": status_cell(result.status)} for row in sheet.rows]
+        sheet.rows = (row | status for row in sheet.rows)
     opens_on_rows = is_statement(result) or result.data is None or not values
     sheets = [*sheets, summary] if opens_on_rows else [summary, *sheets]
     return [*sheets, check_sheet(result)] if result.checks else sheets
@@ -32,9 +36,11 @@ def workbook_sheets(result: Result) -> list[Sheet]:
 
 def flat_sheet(result: Result) -> Sheet:
     """Never without a row, so that a document that failed or gave nothing says so."""
-    columns, rows = _flat_data(result) if result.data is not None else ([], list(Typist(result).stacked()))
+    columns: dict[str, None] = {}
+    plain = _flat_data(result, columns) if result.data is not None else Typist(result).stacked()
     judgement = verdict(result)
-    return Sheet.of("rows", [row | judgement for row in rows or [{}]], [*columns, *JUDGEMENT, "documentReview"])
+    rows = Rows(row | judgement for row in plain) or Rows([judgement])
+    return Sheet.of("rows", rows, [*columns, *JUDGEMENT, "documentReview"])
 
 
 def value_rows(entry: Entry) -> list[Row]:
@@ -42,10 +48,10 @@ def value_rows(entry: Entry) -> list[Row]:
 
 
 def list_sheets(entry: Entry) -> list[Sheet]:
-    rows: dict[str, list[Row]] = {}
+    rows: dict[str, Rows] = defaultdict(Rows)
     columns: dict[str, dict[str, None]] = {}
     for name, each, inherited in walk(entry):
-        rows.setdefault(name, []).append(judged(each.cells, inherited))
+        rows[name].append(judged(each.cells, inherited))
         columns.setdefault(name, {}).update(dict.fromkeys([*inherited, *each.columns]))
     longest_first = sorted(rows, key=lambda name: (name != "transactions", -len(rows[name])))
     return [Sheet.of(name, rows[name], [*columns[name], *JUDGEMENT]) for name in longest_first]
@@ -61,19 +67,26 @@ def check_sheet(result: Result) -> Sheet:
 
 def _table_sheets(result: Result, typist: Typist) -> list[Sheet]:
     if len(result.tables) > MOST_TABLE_SHEETS:
-        return [Sheet.of("tables", list(typist.stacked()))]
+        return [Sheet.of("tables", typist.stacked())]
     return [typist.table(f"table {number}", table) for number, table in enumerate(result.tables, 1)]
 
 
-def _flat_data(result: Result) -> tuple[list[str], list[Row]]:
-    """A statement gives its transactions. Other data gives each entry of its lists beside all values outside them."""
-    entry = entry_of(result)
+def _flat_data(result: Result, columns: dict[str, None]) -> Iterator[Row]:
+    """A statement gives its transactions. Other data gives each entry of its lists beside all values outside them.
+
+    It adds their columns on the way, empty ones too.
+    """
+    entry, has_rows = entry_of(result), False
     if is_statement(result):
-        transactions = entry.lists.get("transactions", [])
-        return [name for each in transactions for name in each.columns], [judged(each.cells) for each in transactions]
-    columns, rows = dict.fromkeys(entry.columns), []
+        for each in entry.lists.get("transactions", []):
+            columns.update(dict.fromkeys(each.columns))
+            yield judged(each.cells)
+        return
+    columns.update(dict.fromkeys(entry.columns))
     for name, each, inherited in walk(entry):
         columns.update(dict.fromkeys(f"{name}.{column}" for column in each.columns))
         if not any(each.lists.values()):
-            rows.append(judged(prefixed(name, each.cells), entry.cells | inherited))
-    return list(columns), rows or [judged(entry.cells)]
+            has_rows = True
+            yield judged(prefixed(name, each.cells), entry.cells | inherited)
+    if not has_rows:
+        yield judged(entry.cells)

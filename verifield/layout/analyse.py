@@ -1,7 +1,9 @@
 """A document's rows, fields and tables."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from verifield.layout.fields import find_fields
@@ -9,6 +11,7 @@ from verifield.layout.rows import PageLayout, lay_out
 from verifield.layout.tables.draft import Cells, Draft, text_of
 from verifield.layout.tables.find import find_tables
 from verifield.layout.tables.join import join_pages
+from verifield.layout.text import PlacedWord
 from verifield.layout.tokens import Kind
 from verifield.layout.vocabulary import DESCRIPTION, TOTAL
 from verifield.model.layout import LabelledValue, Table
@@ -18,20 +21,33 @@ _LONGEST_FORM = 8
 """A table of labels and values that has a header, and more rows than this, is a list of records."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Layout:
+    """Fields and tables are found on first use, since the rules that read documents need only the rows."""
+
     pages: list[PageLayout]
-    fields: list[LabelledValue]
-    tables: list[Table]
+
+    @property
+    def fields(self) -> list[LabelledValue]:
+        return self._found[0]
+
+    @property
+    def tables(self) -> list[Table]:
+        return self._found[1]
+
+    @cached_property
+    def _found(self) -> tuple[list[LabelledValue], list[Table]]:
+        tables = join_pages((page, find_tables(page)) for page in self.pages)
+        in_records: dict[int, list[PlacedWord]] = defaultdict(list)
+        for piece in (piece for table in tables for row in _records(table) for cell in row for piece in cell):
+            in_records[piece.page_number] += piece.words
+        fields = [field for page in self.pages for field in find_fields(page, set(in_records[page.page.page_number]))]
+        in_records.clear()
+        return fields, [table.finish() for table in tables]
 
 
 def analyse(pages: list[Page]) -> Layout:
-    layouts = [lay_out(page) for page in pages]
-    tables = join_pages((layout, find_tables(layout)) for layout in layouts)
-    records = (row for table in tables for row in _records(table))
-    in_records = {word for row in records for cell in row for piece in cell for word in piece.words}
-    fields = [field for layout in layouts for field in find_fields(layout, in_records)]
-    return Layout(layouts, fields, [table.finish() for table in tables])
+    return Layout([lay_out(page) for page in pages])
 
 
 def _records(table: Draft) -> Iterator[Cells]:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from statistics import median
 
-from verifield.model.geometry import Box, Point, Polygon
+from verifield.model.geometry import Box, Point
 
 _LONG_LINE = 6.0
 """Only a line this many times as wide as it is high says much about its own slope."""
@@ -23,7 +23,7 @@ def _smoothed(slopes: list[float]) -> list[float]:
 class Frame:
     """Turns points by the page's angle, then takes out the slope that is left at their height (curl, perspective)."""
 
-    def __init__(self, polygons: Sequence[Polygon], text_angle: float) -> None:
+    def __init__(self, polygons: Sequence[Sequence[Point]], text_angle: float) -> None:
         self._cos, self._sin = math.cos(math.radians(text_angle)), math.sin(math.radians(text_angle))
         self._height = median(math.dist(polygon[0], polygon[3]) for polygon in polygons) if polygons else 0.0
         lines = sorted(line for polygon in polygons if (line := self._long_line(polygon)))
@@ -41,7 +41,7 @@ class Frame:
         x, y = self._turn(point)
         return (x, y - self._slope_at(y) * (x - self._middle)) if self._levels else (x, y)
 
-    def box(self, polygon: Polygon) -> Box:
+    def box(self, polygon: Sequence[Point]) -> Box:
         """A line of text as a level box of the line's own height, however it slopes."""
         (x0, y0), (x1, y1), (x2, y2), (x3, y3) = corners = [self._turn(corner) for corner in polygon]
         if abs(y1 - y0) > abs(x1 - x0):
@@ -52,7 +52,7 @@ class Frame:
             y -= self._slope_at(y) * (x - self._middle)
         return Box(x - width / 2, y - height / 2, width, height)
 
-    def is_askew(self, polygon: Polygon) -> bool:
+    def is_askew(self, polygon: Sequence[Point]) -> bool:
         """Whether it runs across the page's lines, as a stamp, a watermark or a note up the margin does."""
         (x0, y0), (x1, y1) = self._turn(polygon[0]), self._turn(polygon[1])
         height = math.dist(polygon[0], polygon[3])
@@ -63,7 +63,7 @@ class Frame:
     def _turn(self, point: Point) -> Point:
         return point[0] * self._cos + point[1] * self._sin, point[1] * self._cos - point[0] * self._sin
 
-    def _long_line(self, polygon: Polygon) -> tuple[float, float, float, bool] | None:
+    def _long_line(self, polygon: Sequence[Point]) -> tuple[float, float, float, bool] | None:
         (x0, y0), (x1, y1) = self._turn(polygon[0]), self._turn(polygon[1])
         if x1 - x0 <= _LONG_LINE * math.dist(polygon[0], polygon[3]) or abs(y1 - y0) > _STEEPEST_BEND * (x1 - x0):
             return None

@@ -10,7 +10,7 @@ from itertools import pairwise
 from verifield.layout.baselines import group_by_baseline, typical_height
 from verifield.layout.frame import Frame
 from verifield.layout.text import PlacedWord, Row, Run
-from verifield.model.geometry import Box, Segment
+from verifield.model.geometry import Box, Segments, hundredths
 from verifield.model.page import Page, TextBlock, Word
 
 _LEADER = re.compile(r"(?:[.·…_] ?){3,}[.·…_]|…{2,}")
@@ -26,7 +26,7 @@ class PageLayout:
     page: Page
     rows: list[Row]
     """From the top."""
-    rules: list[Segment]
+    rules: Segments
     """The page's drawn lines, upright."""
     line_height: float
     """The height of a typical block, as a unit for distances."""
@@ -71,9 +71,10 @@ class PageLayout:
 
 def lay_out(page: Page) -> PageLayout:
     blocks = page.text_blocks
-    frame = Frame([block.polygon for block in blocks], page.text_angle)
-    askew = {index for index, block in enumerate(blocks) if frame.is_askew(block.polygon)}
-    boxes = [frame.box(block.polygon) for block in blocks]
+    polygons = [list(block.polygon) for block in blocks]
+    frame = Frame(polygons, page.text_angle)
+    askew = {index for index, polygon in enumerate(polygons) if frame.is_askew(polygon)}
+    boxes = list(map(frame.box, polygons))
     boxes = [box if index in askew else _line_box(blocks[index], box) for index, box in enumerate(boxes)]
     level = [index for index in range(len(blocks)) if index not in askew]
     lines = [[level[i] for i in line] for line in group_by_baseline([boxes[index] for index in level])]
@@ -89,7 +90,7 @@ def lay_out(page: Page) -> PageLayout:
             runs += own
         if runs:
             rows.append(Row(runs))
-    rules = [(frame.point(start), frame.point(end)) for start, end in page.rules]
+    rules = Segments((frame.point(start), frame.point(end)) for start, end in page.rules)
     return PageLayout(page, rows, rules, typical_height(boxes))
 
 
@@ -111,17 +112,17 @@ def _words(block: TextBlock, box: Box, frame: Frame, page_number: int, row: int,
         return [
             PlacedWord(p.text, box.x, box.y, box.width, box.height, block, p, page_number, row, askew) for p in parts
         ]
-    (x0, y0), (x1, y1) = block.polygon[:2]
+    (x0, y0), (x1, y1), _, bottom_left = block.polygon
     angle = math.atan2(y1 - y0, x1 - x0)
     cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
-    height = math.dist(block.polygon[0], block.polygon[3])
-    words = []
+    height = math.dist((x0, y0), bottom_left)
+    words, top, line_height = [], hundredths(box.y), hundredths(box.height)
     for word in block.words:
         # A word's page box is the level box around its slanted one, so it is too wide by a share of the height.
         width = (word.width - height * sin) / cos if cos > sin else (word.height - height * cos) / sin
         width = max(width, 0.01) if len(block.words) > 1 else min(max(width, box.width / 3), box.width)
-        x = frame.point(word.center)[0] - width / 2
-        words.append(PlacedWord(word.text, x, box.y, width, box.height, block, word, page_number, row))
+        x = hundredths(frame.point(word.center)[0] - width / 2)
+        words.append(PlacedWord(word.text, x, top, hundredths(width), line_height, block, word, page_number, row))
     return words
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from verifield.model.geometry import BoundingBox, Boxed
+from verifield.model.geometry import BoundingBox, Boxed, hundredths
 from verifield.model.page import TextBlock
 
 
@@ -38,12 +38,13 @@ class Run(Boxed):
     __slots__ = ("height", "text", "width", "words", "x", "y")
 
     def __init__(self, words: Sequence[PlacedWord]) -> None:
-        self.words = words
-        self.text = " ".join([word.text for word in words if word.text])
+        self.words: Sequence[PlacedWord] = tuple(words)
+        text, printed = " ".join([word.text for word in words if word.text]), words[0].block.text
+        self.text = printed if text == printed else text  # most runs are whole blocks, and needn't keep a copy
         self.x = min([word.x for word in words])
         self.y = min([word.y for word in words])
-        self.width = max([word.x + word.width for word in words]) - self.x
-        self.height = max([word.y + word.height for word in words]) - self.y
+        self.width = hundredths(max([word.x + word.width for word in words]) - self.x)
+        self.height = hundredths(max([word.y + word.height for word in words]) - self.y)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text!r}, x={self.x:.1f}, y={self.y:.1f}, right={self.right:.1f})"

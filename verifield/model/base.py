@@ -1,10 +1,15 @@
 """What all stored and exchanged records share: camelCase JSON, and a name derived from content."""
 
+import gc
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 from pydantic_core import to_json
+
+_SELDOM = (20_000, 50, 1000)
 
 
 class Record(BaseModel):
@@ -31,3 +36,15 @@ def digest(*parts: object) -> str:
         sha.update(b"%d:" % len(encoded))
         sha.update(encoded)
     return sha.hexdigest()
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """While millions of lasting objects are made, the garbage collector's passes over them take a third of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(*_SELDOM)
+    try:
+        yield
+    finally:
+        if usual != _SELDOM:  # else another thread was first, and restores it
+            gc.set_threshold(*usual)

@@ -1,13 +1,97 @@
 """Boxes and polygons, in points from the top left of the page as a viewer shows it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, GetCoreSchemaHandler
+from pydantic_core import core_schema
 
 Point = tuple[float, float]
 Segment = tuple[Point, Point]
 Polygon = list[Point]
 """Four corners, clockwise from the one at the top left of the text as it is read."""
+
+T = TypeVar("T")
+
+_LARGEST_SHARED = 1200
+
+
+class _Lengths(dict[float, float]):
+    """A long document has millions of lengths but few distinct ones, so each hundredth of a point is kept once."""
+
+    def __missing__(self, length: float) -> float:
+        if 0 < length < _LARGEST_SHARED and length == round(length, 2):
+            self[length] = float(length)
+        return length
+
+
+_kept_once = _Lengths().__getitem__
+Length = Annotated[float, AfterValidator(_kept_once)]
+
+
+def hundredths(length: float) -> float:
+    return _kept_once(round(length, 2))
+
+
+class _Packed(Sequence[T]):
+    """Equals, and prints as, the list that it stands for."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class Corners(_Packed[Point]):
+    """A polygon in a quarter of a list's memory. In JSON it is that list."""
+
+    __slots__ = ("_x0", "_x1", "_x2", "_x3", "_y0", "_y1", "_y2", "_y3")
+
+    def __init__(self, polygon: Iterable[Point]) -> None:
+        lengths = map(_kept_once, chain.from_iterable(polygon))
+        self._x0, self._y0, self._x1, self._y1, self._x2, self._y2, self._x3, self._y3 = lengths
+
+    def _listed(self) -> Polygon:
+        return [(self._x0, self._y0), (self._x1, self._y1), (self._x2, self._y2), (self._x3, self._y3)]
+
+    def __len__(self) -> int:
+        return 4
+
+    def __iter__(self) -> Iterator[Point]:
+        return iter(self._listed())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._listed()[index]
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: type, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        points = handler.generate_schema(list[Point])
+        as_list = core_schema.plain_serializer_function_ser_schema(list, return_schema=points)
+        return core_schema.no_info_after_validator_function(cls, points, serialization=as_list)
+
+
+class Segments(_Packed[Segment]):
+    """A page's drawn lines, in a tenth of a list's memory."""
+
+    __slots__ = ("_ends",)
+
+    def __init__(self, segments: Iterable[Segment] = ()) -> None:
+        self._ends = array("d", [length for segment in segments for point in segment for length in point])
+
+    def __len__(self) -> int:
+        return len(self._ends) // 4
+
+    def __getitem__(self, index: Any) -> Any:
+        start = range(0, len(self._ends), 4)[index]
+        x0, y0, x1, y1 = self._ends[start : start + 4]
+        return (x0, y0), (x1, y1)
 
 
 class Boxed:
@@ -61,8 +145,8 @@ class Box(Boxed):
     def around(points: Iterable[Sequence[float]]) -> "Box":
         """The box that holds the points, to a hundredth of a point."""
         xs, ys = zip(*points, strict=True)
-        x, y = round(min(xs), 2), round(min(ys), 2)
-        return Box(x, y, round(max(xs) - x, 2), round(max(ys) - y, 2))
+        x, y = hundredths(min(xs)), hundredths(min(ys))
+        return Box(x, y, hundredths(max(xs) - x), hundredths(max(ys) - y))
 
     @staticmethod
     def union(boxes: Iterable[Boxed]) -> "Box":
@@ -72,10 +156,10 @@ class Box(Boxed):
 @dataclass(slots=True)
 class BoundingBox(Boxed):
     page_number: int
-    x: float
-    y: float
-    width: float
-    height: float
+    x: Length
+    y: Length
+    width: Length
+    height: Length
 
     @staticmethod
     def on_page(page_number: int, boxes: Iterable[Boxed]) -> "BoundingBox":

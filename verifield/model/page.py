@@ -1,14 +1,14 @@
 """A page of the result: its blocks of text, with who read each one and how sure that is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal, NoReturn
 
 from pydantic import Field
 
 from verifield.model.base import Record
-from verifield.model.geometry import BoundingBox, Boxed, Polygon, Segment
+from verifield.model.geometry import BoundingBox, Boxed, Corners, Length, Segment
 
 
 class Status(StrEnum):
@@ -27,16 +27,27 @@ class Status(StrEnum):
 
 _RANK = {status: rank for rank, status in enumerate(Status)}
 
+
+class _Unchangeable(list[str]):
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise TypeError("This list is shared. Assign a new one.")
+
+    append = extend = insert = __iadd__ = __setitem__ = _refuse
+
+
+NO_REASONS: list[str] = _Unchangeable()
+"""While a document is assembled, all its blocks and citations that have no reasons share this list."""
+
 Tier = Literal["high", "medium", "low"]
 
 
 @dataclass(slots=True)
 class Word(Boxed):
     text: str
-    x: float
-    y: float
-    width: float
-    height: float
+    x: Length
+    y: Length
+    width: Length
+    height: Length
 
 
 @dataclass(slots=True)
@@ -54,11 +65,11 @@ class TextBlock(Boxed):
 
     id: str
     text: str
-    x: float
-    y: float
-    width: float
-    height: float
-    polygon: Polygon
+    x: Length
+    y: Length
+    width: Length
+    height: Length
+    polygon: Corners
     words: list[Word]
     confidence: float = 1.0
     tier: Tier = "high"
@@ -82,7 +93,7 @@ class Page(Record):
     ocr_engine: str | None = None
     """The engine that really read the page, if it needed OCR."""
     text_blocks: list[TextBlock]
-    rules: list[Segment] = Field(default_factory=list, exclude=True)
+    rules: Sequence[Segment] = Field(default_factory=list, exclude=True)
     """Drawn lines, for finding tables. Not part of the stored result."""
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from verifield.model.geometry import Boxed
+from verifield.model.geometry import Boxed, Corners
 from verifield.model.page import Page, TextBlock
 from verifield.model.review import Anchor
 
@@ -66,7 +66,10 @@ class Blocks:
         """An empty block, last on its page so that no other id changes."""
         page, corners = self.pages[anchor.page_number], anchor.corners()
         turns = round(page.text_angle / 90) % 4
-        block_id, polygon = f"p{page.page_number}b{len(page.text_blocks) + 1}", corners[turns:] + corners[:turns]
+        block_id, polygon = (
+            f"p{page.page_number}b{len(page.text_blocks) + 1}",
+            Corners(corners[turns:] + corners[:turns]),
+        )
         page.text_blocks.append(
             block := TextBlock(block_id, "", anchor.x, anchor.y, anchor.width, anchor.height, polygon, [])
         )

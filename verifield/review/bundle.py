@@ -1,17 +1,20 @@
 """Gathers the trail of one file into an audit bundle."""
 
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from pydantic_core import to_json
 
 from verifield import __version__, results
-from verifield.export import export
+from verifield.export import write_export
 from verifield.model.prepared import OpenedDocument
 from verifield.model.result import Result
 from verifield.review import archive
 from verifield.review.documents import Line
+from verifield.spool import temporary_path
 from verifield.store import Store, keys
 
 _SUFFIXES = {"application/pdf": ".pdf", "image/jpeg": ".jpg"}
@@ -37,18 +40,27 @@ def _parts(store: Store, lines: Sequence[Line]) -> Iterator[tuple[str, bytes | P
     for line in lines:
         folder, history = f"results/{line.options_key}", []
         for key in list(store.keys(keys.revisions(document_id, line.options_key))) or [line.key(store)]:
-            result = Result.model_validate_json(content := store.require(key))
-            yield (name := f"{folder}/{PurePosixPath(key).name}"), content
+            with store.open(key) as stored:
+                yield from _copied(name := f"{folder}/{PurePosixPath(key).name}", partial(shutil.copyfileobj, stored))
+            result = results.load(store, key, doubts_only=True)
             evidence.update(_evidence(result))
             stored_at = times.get((line.options_key, results.stamp_name(result)))
             history.append({"file": name, "storedAt": stored_at} | _in_brief(result))
         suffix = suffix or source_suffix(store, result)
         yield f"{folder}/history.json", to_json(history, indent=2)
         yield f"{folder}/decisions.json", to_json(result.decisions, indent=2)
-        yield f"{folder}/viewer.html", export(result, "html", store)
+        yield from _copied(f"{folder}/viewer.html", partial(write_export, results.load(store, key), "html", store))
     yield f"{archive.SOURCE}{suffix}", store.local_path(keys.source(document_id))
     for key in sorted(evidence):
         yield f"store/{key}", store.require(key)
+
+
+def _copied(name: str, fill: Callable[[Any], object]) -> Iterator[tuple[str, Path]]:
+    """The file lasts until the next part is asked for."""
+    with temporary_path() as path:
+        with path.open("wb") as file:
+            fill(file)
+        yield name, path
 
 
 def _evidence(result: Result) -> Iterator[str]:

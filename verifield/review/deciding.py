@@ -31,15 +31,21 @@ def decide(
     """`revision` is the one that the reviewer saw. Of two who saw the same, the second gets `Overtaken`."""
     if revision != results.latest_revision(store, document_id, options_key):
         raise results.Overtaken.since(revision)
-    seen = store.load(keys.result(document_id, options_key, revision), Result)
-    desk = Desk(seen, by)
-    for action in actions:
-        desk.take(action)
-    result = _assembled(seen, desk.log, store, settings)
+    seen = results.load_outline(store, key := keys.result(document_id, options_key, revision))
+    seen.data = None
+    result = _assembled(seen, _log(results.load(store, key), actions, by), store, settings)
     _refuse_misfits(result, result.decisions[len(seen.decisions) :])
     if not results.add_revision(store, options_key, result):
         raise results.Overtaken.since(revision)
     return result
+
+
+def _log(seen: Result, actions: Sequence[Action], by: str) -> list[Decision]:
+    """The whole revision is held only here, since it and the next one wouldn't fit in memory together."""
+    desk = Desk(seen, by)
+    for action in actions:
+        desk.take(action)
+    return desk.log
 
 
 def _assembled(seen: Result, log: list[Decision], store: Store, settings: Settings) -> Result:

@@ -12,6 +12,7 @@ from verifield.model.job import Failure
 from verifield.model.result import DocumentStatus, Result
 from verifield.review.queue import Item, awaits_model, open_items
 from verifield.store import Store, keys
+from verifield.store.base import NotStored
 
 ID_PATTERN = "^[0-9a-f]{64}-[0-9a-f]{16}$"
 
@@ -72,17 +73,16 @@ def no_such_document() -> UsageError:
 
 
 def latest_results(store: Store, document_id: str) -> Iterator[tuple[Line, Result, datetime]]:
-    """One for each set of options, with the time when it was stored."""
+    """One for each set of options, with the time when it was stored. Of its values, it has only the doubtful ones."""
     times = results.stored_at(store, document_id)
     revised = (key.split("/")[-2] for key in store.keys(keys.all_revisions(document_id)))
     for options_key in sorted({*revised, *(options_key for options_key, _ in times)}):
         line = Line(document_id, options_key)
         try:
-            result = store.find(line.key(store), Result)
-        except UsageError:  # its jobs were purged
+            result = results.load(store, line.key(store), doubts_only=True)
+        except (UsageError, NotStored):  # its jobs were purged
             continue
-        if result:
-            yield line, result, times.get((options_key, results.stamp_name(result))) or datetime.now(UTC)
+        yield line, result, times.get((options_key, results.stamp_name(result))) or datetime.now(UTC)
 
 
 def summarize(line: Line, result: Result, stored_at: datetime) -> Summary:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from verifield.model.base import Record
 from verifield.model.errors import VerifieldError
@@ -26,13 +26,17 @@ class Store(ABC):
     def get(self, key: str) -> bytes | None: ...
 
     @abstractmethod
+    def open(self, key: str) -> BinaryIO:
+        """For content that may be too large to hold. Raises `NotStored` if there is none."""
+
+    @abstractmethod
     def exists(self, key: str) -> bool: ...
 
     @abstractmethod
     def put(self, key: str, content: bytes | Path) -> None: ...
 
     @abstractmethod
-    def create(self, key: str, content: bytes) -> bool:
+    def create(self, key: str, content: bytes | Path) -> bool:
         """Write unless the key exists. Of several racing writers, exactly one gets True."""
 
     @abstractmethod
@@ -52,6 +56,9 @@ class Store(ABC):
 
     def drop_stale_copies(self) -> None:  # noqa: B027
         """Removes what `local_path` fetched and nothing has used lately."""
+
+    def drop_drafts(self, prefix: str) -> None:  # noqa: B027
+        """Removes what killed writers left of a key, or of the keys below a prefix."""
 
     def require(self, key: str) -> bytes:
         content = self.get(key)

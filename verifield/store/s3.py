@@ -1,19 +1,21 @@
 """A store below a prefix of an S3 bucket."""
 
+import io
 import os
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import Any
+from tempfile import NamedTemporaryFile, SpooledTemporaryFile
+from typing import IO, Any, BinaryIO, cast
 
 from botocore.exceptions import ClientError
 from platformdirs import user_cache_path
 
 from verifield.model.base import digest
 from verifield.model.errors import SetupError
+from verifield.spool import IN_MEMORY
 from verifield.store import aws
 from verifield.store.address import S3Address
 from verifield.store.base import NotStored, Store
@@ -35,19 +37,24 @@ class S3Store(Store):
             found = self._call("get_object", key, unless=_ABSENT)
             return None if found is None else bytes(found["Body"].read())
 
+    def open(self, key: str) -> BinaryIO:
+        file = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115 - the caller closes it
+        try:
+            self._download(key, file)
+        except BaseException:
+            file.close()
+            raise
+        file.seek(0)
+        return cast(BinaryIO, file)
+
     def exists(self, key: str) -> bool:
         return self._call("head_object", key, unless=_ABSENT) is not None
 
     def put(self, key: str, content: bytes | Path) -> None:
-        if isinstance(content, bytes):
-            self._call("put_object", key, Body=content, ContentType=_media_type(key))
-        else:
-            with content.open("rb") as file:
-                self._call("put_object", key, Body=file, ContentType=_media_type(key))
+        self._upload(key, content)
 
-    def create(self, key: str, content: bytes) -> bool:
-        request = {"Body": content, "ContentType": _media_type(key), "IfNoneMatch": "*"}
-        return self._call("put_object", key, unless=("PreconditionFailed",), **request) is not None
+    def create(self, key: str, content: bytes | Path) -> bool:
+        return self._upload(key, content, unless=("PreconditionFailed",), IfNoneMatch="*") is not None
 
     def keys(self, prefix: str) -> Iterator[str]:
         with self._explained():
@@ -79,13 +86,22 @@ class S3Store(Store):
 
     def _fetch(self, key: str, copy: Path) -> None:
         self._copies.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self._explained(), NamedTemporaryFile(dir=self._copies) as draft:
-            if (found := self._call("get_object", key, unless=_ABSENT)) is None:
-                raise NotStored.at(key)
-            draft.writelines(found["Body"].iter_chunks(1 << 20))
+        with NamedTemporaryFile(dir=self._copies) as draft:
+            self._download(key, draft)
             draft.flush()
             with suppress(FileExistsError):
                 copy.hardlink_to(draft.name)
+
+    def _download(self, key: str, file: IO[bytes]) -> None:
+        with self._explained():
+            if (found := self._call("get_object", key, unless=_ABSENT)) is None:
+                raise NotStored.at(key)
+            for chunk in found["Body"].iter_chunks(1 << 20):
+                file.write(chunk)
+
+    def _upload(self, key: str, content: bytes | Path, **request: Any) -> Any:
+        with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as body:
+            return self._call("put_object", key, Body=body, ContentType=_media_type(key), **request)
 
     def drop_stale_copies(self) -> None:
         for copy in self._copies.glob("*"):

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from verifield.layout.text import Run
 from verifield.model.data import Citation
 from verifield.model.geometry import BoundingBox
+from verifield.model.page import NO_REASONS
 from verifield.values import Date
 
 Path = Sequence[str | int]
@@ -34,7 +35,7 @@ def cite(source: Run | Iterable[Run], doubts: Iterable[str | None] = (), origin:
         number = words[0].page_number
         box = BoundingBox.on_page(number, [word.page_box for word in words if word.page_number == number])
     block_ids = list(dict.fromkeys([word.block.id for word in words]))
-    return Citation(block_ids, box, origin, [doubt for doubt in dict.fromkeys(doubts) if doubt])
+    return Citation(block_ids, box, origin, [doubt for doubt in dict.fromkeys(doubts) if doubt] or NO_REASONS)
 
 
 class Builder:

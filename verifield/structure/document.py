@@ -80,5 +80,5 @@ def _is_bundle(context: Context, found: Survey, document_type: str) -> bool:
 
 
 def _alone(context: Context, index: int) -> Context:
-    layout = Layout([context.layout.pages[index]], [], [])
+    layout = Layout([context.layout.pages[index]])
     return replace(context, pages=[context.pages[index]], layout=layout)

@@ -90,7 +90,7 @@ def find_columns(page: Page) -> dict[str, Column]:
     figures = [block for block in page.text_blocks if shape_of(block.text)]
     if not figures:
         return {}
-    frame = Frame([block.polygon for block in page.text_blocks], page.text_angle)
+    frame = Frame([list(block.polygon) for block in page.text_blocks], page.text_angle)
     boxes = [frame.box(block.polygon) for block in figures]
     left, right, y, height = np.array([(box.x, box.right, box.center[1], box.height) for box in boxes]).T
     columns = {}

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from verifield.model.page import Page, Status
 from verifield.model.reading import ReadLine
 from verifield.settings.core import CoreSettings
+from verifield.spool import Spool
 from verifield.trust.columns import CENTS, NO_COLUMN, find_columns, shape_of
-from verifield.trust.evidence import Evidence
+from verifield.trust.evidence import Evidence, Line
 from verifield.trust.meaning import digits_of
 from verifield.trust.reasons import doubts
 from verifield.trust.risk import risk_model
@@ -25,7 +26,7 @@ MISSHAPEN = 0.85
 """The most for an amount without its cents or with a letter in it. On clean pages these are too rare to be fitted."""
 
 
-def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> dict[str, Evidence]:
+def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings, spool: Spool[Line]) -> dict[str, Evidence]:
     if not page.ocr_engine or not lines:
         return {}
     model, columns = risk_model(page.ocr_engine, settings.risk_model), find_columns(page)
@@ -43,7 +44,9 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings) -> d
         bar = _bar(block.text, signals, settings)
         if block.confidence < bar or not signals:
             block.status, block.reasons = Status.NEEDS_REVIEW, doubts(signals) if signals else ["unread_ink"]
-        evidence[block.id] = Evidence(block, lines[block.id], column, bar, block.confidence)
+        line = lines[block.id]
+        place = spool.put(Line(line.text, line.score, (line.frames, *line.other_frames), column.texts))
+        evidence[block.id] = Evidence(block, spool, place, bar, block.confidence)
     return evidence
 
 
@@ -58,4 +61,4 @@ def _bar(text: str, signals: Signals | None, settings: CoreSettings) -> float:
         return max(settings.amount_confidence, settings.high_confidence)
     is_identifier = len(digits_of(text)) >= IDENTIFIER_DIGITS
     bar = settings.high_confidence if is_identifier else settings.medium_confidence
-    return float(bar ** max(1, len(text) / USUAL_LENGTH))
+    return float(bar ** (len(text) / USUAL_LENGTH)) if len(text) > USUAL_LENGTH else bar

@@ -41,7 +41,7 @@ def doubts(signals: Signals) -> list[str]:
 
 def add_reason(block: TextBlock, code: str) -> None:
     if code not in block.reasons:
-        block.reasons.append(code)
+        block.reasons = [*block.reasons, code]
 
 
 def explanation(block: TextBlock) -> str | None:

@@ -20,7 +20,7 @@ def find_tables(page: PageLayout) -> list[Draft]:
     """From the top of the page."""
     height = page.line_height
     typed = {run for run in page.runs if _TYPED_RULE.fullmatch(run.text)}
-    segments = page.rules + [((run.x, run.center[1]), (run.right, run.center[1])) for run in typed]
+    segments = [*page.rules, *(((run.x, run.center[1]), (run.right, run.center[1])) for run in typed)]
     horizontal, vertical = sort_rules(segments, height)
     pieces = [piece for row in page.rows for piece in pieces_of(row, vertical) if piece not in typed]
     pieces.sort(key=_level)

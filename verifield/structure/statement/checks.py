@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from verifield.model.data import Citation
 from verifield.structure.checks import check_faults, check_sums, cited_term
 from verifield.structure.context import Context
 from verifield.structure.kind import Kind
@@ -56,13 +57,15 @@ def check(context: Context, structured: Structured) -> None:
 def check_against(context: Context, structured: Structured, found: Survey) -> None:
     accounts: list[dict[str, Any]] = structured.data.get("accounts") or []
     rows: list[dict[str, Any]] = structured.data.get("transactions") or []
-    money: dict[str, Term] = {}
+    doubted: list[tuple[str, Citation]] = []
 
     def printed(pointer: str, value: str | None) -> Term | None:
         citation = structured.citations.get(pointer)
-        if citation and citation.origin != "computed" and (own := cited_term(context, citation, value)):
-            money[pointer] = own
-        return money.get(pointer)
+        if not citation or citation.origin == "computed":
+            return None
+        if (own := cited_term(context, citation, value)) and citation.reasons:
+            doubted.append((own.block_id, citation))
+        return own
 
     terms = [
         _Terms(
@@ -100,7 +103,7 @@ def check_against(context: Context, structured: Structured, found: Survey) -> No
     )
     structured.checks.append(check_faults("unused_rows", unused, passed, failed))
     structured.doubts += _missing(accounts, rows, found)
-    _lift_settled_doubts(structured, money)
+    _lift_settled_doubts(structured, doubted)
 
 
 def _sums(own: _Terms, ledger: Ledger | None) -> Iterator[Sum]:
@@ -185,23 +188,18 @@ def _missing(accounts: list[dict[str, Any]], rows: list[dict[str, Any]], found: 
         yield "The last balance is carried forward to a page that isn't there."
 
 
-def _lift_settled_doubts(structured: Structured, money: dict[str, Term]) -> None:
+def _lift_settled_doubts(structured: Structured, doubted: list[tuple[str, Citation]]) -> None:
     """`31,60` among points is 31.60 once the sums that it is in hold, and values that aren't in doubt are in them."""
-    doubted = {
-        money[pointer].block_id: citation
-        for pointer, citation in structured.citations.items()
-        if citation.reasons and pointer in money
-    }
+    doubted_ids = {block_id for block_id, _ in doubted}
     confirmed, refuted = set(), set()
     for each in structured.sums if doubted else ():
         ids = {term.block_id for term in each.terms}
         if not each.holds:
             refuted |= ids
-        elif ids - doubted.keys():
+        elif ids - doubted_ids:
             confirmed |= ids
-    for pointer, own in money.items():
-        if own.block_id in confirmed and own.block_id not in refuted:
-            citation = structured.citations[pointer]
+    for block_id, citation in doubted:
+        if block_id in confirmed and block_id not in refuted:
             citation.reasons = [reason for reason in citation.reasons if reason not in _SETTLED_BY_SUMS]
 
 

@@ -35,8 +35,6 @@ def date_bare_days(lines: Sequence[Line], conventions: Conventions) -> None:
             title = None
         elif is_under and period and len(line.cells) > 1 and (day := _DAY.fullmatch(cell.run.text)):
             line.cells[0] = Cell(cell.run, "date", _day_of(period, int(day[1]), len(day[0])))
-            if line.cells[0].date:
-                line.dates.insert(0, line.cells[0])
         elif not line.amounts:
             # A description may name a period too, so each page's is the one above its titles.
             found = find_periods(line.row.text, conventions) if line.page_number != titled_page else []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from verifield.layout.text import Row, Run
@@ -42,18 +42,21 @@ class Line:
     unit: float
     """The height of a line of text on its page."""
     cells: list[Cell]
-    amounts: list[Cell] = field(init=False)
-    dates: list[Cell] = field(init=False)
-    """Those that could stand in a column of dates."""
 
-    def __post_init__(self) -> None:
-        self.amounts = [cell for cell in self.cells if cell.is_amount]
-        self.dates = [cell for cell in self.cells if cell.date and cell.is_apart]
+    @property
+    def amounts(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.is_amount]
+
+    @property
+    def dates(self) -> list[Cell]:
+        """Those that could stand in a column of dates."""
+        return [cell for cell in self.cells if cell.date and cell.is_apart]
 
     @property
     def is_row_like(self) -> bool:
         """Whether it has a date, and further right a number."""
-        return bool(self.dates) and any(cell.money and cell.run.x > self.dates[0].run.x for cell in self.cells)
+        dates = self.dates
+        return bool(dates) and any(cell.money and cell.run.x > dates[0].run.x for cell in self.cells)
 
     def with_cells(self, cells: list[Cell]) -> "Line":
         row = self.row if len(cells) == len(self.cells) else Row([cell.run for cell in cells])

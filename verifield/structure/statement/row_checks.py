@@ -75,7 +75,7 @@ def _doubt_disorder(
         is_odd = (place not in kept if is_sorted else is_spike) and not is_explained and other != row["date"]
         readings = context.blocks[citation.block_ids[0]].readings if citation and citation.block_ids else []
         if citation and is_odd and readings and readings[-1].by == "ocr":
-            citation.reasons.append("out_of_order")
+            citation.reasons = [*citation.reasons, "out_of_order"]
 
 
 def _longest_rise(values: Sequence[int]) -> set[int]:
