@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from verifield.layout.text import Run
 from verifield.structure.invoice.lines import Line, has_words, is_sure
-from verifield.structure.invoice.words import COLUMNS, COMPOUND_INVOICE, DATED, HEADINGS
+from verifield.structure.invoice.words import ANOTHER_BILL, COLUMNS, COMPOUND_INVOICE, DATED, HEADINGS
 from verifield.structure.labels import Found, skeleton
 from verifield.values import Conventions, Date, find_dates, find_periods, parse_amount, parse_date
 
@@ -85,12 +85,15 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                     kind, title = _TITLE_OF_NUMBER[label.kind], run.span(label.start, label.end)
                     heading.titles.append(Mention(kind, title, 0.9 * title.height, kind))
                 code = _number(line, place, label, conventions) if label.kind in _NUMBER_RANKS else None
+                qualifier = _qualifier(run.text, label)
+                code = None if ANOTHER_BILL.whole(qualifier) else code
                 if code and (label.kind != "number" or _is_only_a_number(line, place, label, code)):
                     is_in_passing = label.kind in _TITLES and (not is_first or _is_priced(line, code))
                     rank = 0.5 if is_in_passing else _NUMBER_RANKS[label.kind]
                     # A table under the label may list other invoices that are still open.
                     is_listed = code.row != run.row and len(lines[min(line.index + 1, len(lines) - 1)].amounts) > 1
                     rank = min(rank, 2.5) if is_listed else rank
+                    rank = min(rank, 2) if qualifier and label.kind in _TITLE_OF_NUMBER else rank
                     names = _TITLE_OF_NUMBER.get(label.kind, label.kind)
                     heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text), names))
         number = next((each for each in heading.numbers[max(count - 2, 0) :] if _is_on(line, each.run)), None)
@@ -98,6 +101,12 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
             (heading.due_dates if kind == "due" else heading.dates).append(mention)
     _keep_its_own(heading)
     return heading
+
+
+def _qualifier(text: str, label: Found) -> str:
+    """The word that leads into a label. It may make it mean something else, so a plainer label is a rival."""
+    word = "".join(text[: label.start].split()[-1:]).rstrip("-")
+    return word if len(word) > 2 and word.isalpha() else ""
 
 
 def _keep_its_own(heading: Heading) -> None:
@@ -250,7 +259,8 @@ def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] |
                 label = labels[-2]
             elif label.kind == "other" and labels[:-1] and text[labels[-2].end : label.start].strip() in ("/", "="):
                 label = labels[-2]  # `Invoice date / Delivery date`
-            words = text[: label.start].split()
-            is_qualified = label.kind == "date" and bool(words) and words[-1].rstrip("-").isalpha()
+            if ANOTHER_BILL.whole(qualifier := _qualifier(text, label)):
+                return "other", 0
+            is_qualified = bool(qualifier) and label.kind in ("date", "issued", "invoiced")
             return label.kind, _DATE_RANKS.get(label.kind, 3) - is_qualified
     return None

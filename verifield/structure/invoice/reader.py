@@ -12,7 +12,7 @@ from verifield.structure.invoice.model import Invoice
 from verifield.structure.invoice.parties import add_parties
 from verifield.structure.invoice.sheet import Sheet
 from verifield.structure.invoice.totals import rank
-from verifield.structure.invoice.words import TILL
+from verifield.structure.invoice.words import BANKING, TILL
 from verifield.structure.outcome import Structured
 from verifield.values import currency_code
 
@@ -99,18 +99,18 @@ def _add_currency(builder: Builder, sheet: Sheet) -> None:
         code = code or sheet.conventions.currency
     if code is None:
         return
-    places = [
-        a.run
-        for line in sheet.lines
-        for a in line.amounts
-        if currency_code(a.number.currency, sheet.conventions) == code
-    ]
-    places = places or [
-        Run([word])
+    amounts = [each for line in sheet.lines for each in line.amounts]
+    priced = [each for each in amounts if currency_code(each.number.currency, sheet.conventions) == code]
+    mentions = [
+        (run, Run([word]))
         for line in sheet.lines
         for run in line.runs
         for word in run.words
         if any(currency_code(part.strip(":.)"), sheet.conventions) == code for part in word.text.split("("))
     ]
-    if places:
+    # A seller may list accounts in other currencies than the bill's, and a bare `$` then settles nothing.
+    own = [word for run, word in mentions if not BANKING.find(run.text)]
+    if mentions and not own and all(each.number.currency == "$" for each in priced):
+        return
+    if places := [each.run for each in priced] or own:
         builder.set(("currency",), code, max(places, key=is_sure))

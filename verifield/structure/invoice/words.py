@@ -268,7 +268,7 @@ HEADINGS = Labels(
         },
         "document_number": {
             "en": "receipt no|receipt number|receipt #|rcpt no|bill no|bill number|bill #|doc no|document no|doc #"
-            "|document number|slip no|check no|check #|chk",
+            "|document number|slip no|check no|check #|chk|debit note no|debit note number",
             "de": "beleg nr|belegnummer|bon nr|bonnummer|quittungsnummer",
             "fr": "n de ticket|ticket n|ticket no|n de pièce",
             "es": "número de ticket|no de ticket|número de recibo",
@@ -307,6 +307,31 @@ HEADINGS = Labels(
             "nl": "offerte|pakbon|orderbevestiging|rekeningafschrift|aanmaning|herinnering",
         },
         "number": {"en": "no|number|#|num", "de": "nr|nummer", "fr": "n|numéro", "es": "número"},
+    }
+)
+
+ANOTHER_BILL = Labels(
+    {
+        "another": {
+            "en": "next|last|previous|prior|original|related|replaces|replacing|corrects|cancels|supersedes",
+            "de": "nächste|nächstes|letzte|letztes|vorherige|ursprüngliche|ursprüngliches|ersetzt|storniert",
+            "fr": "prochaine|dernière|remplace|annule",
+            "es": "próxima|última|sustituye|anula",
+            "nl": "volgende|vorige|laatste|oorspronkelijke|vervangt",
+        }
+    }
+)
+"""Before the label of a number or a date, these make it another document's."""
+
+BANKING = Labels(
+    {
+        "banking": {
+            "en": "account|accounts|iban|swift|wire|wires",
+            "de": "konto",
+            "fr": "compte",
+            "es": "cuenta",
+            "nl": "rekening",
+        }
     }
 )
 

@@ -73,15 +73,17 @@ def _choose_lender(dating: Dating, ledger: Ledger, days: list[Date]) -> None:
     if dating.start and dating.end and dating.start[0].year and dating.end[0].year:
         dating.lender = Period(dating.start[0], dating.end[0])
         return
+    months_named = [detail for detail in ledger.account.details if detail.kind == "month"][:_MOST_CANDIDATES]
     closing, opening = (end.date if end else None for end in (ledger.signs.closing, ledger.signs.opening))
     # No row is much later than its statement, or much earlier than its opening balance.
     for dated, months in ((closing, (-10, 0)), (dating.issued, (-10, 0)), (opening, (0, 10))):
         if dated and dated[0].year:
             dating.lender = Period(_months_later(dated[0], months[0]), _months_later(dated[0], months[1]))
             dating.lender_runs = (dated[1],)
-            dating.has_sure_years = _fit_one_year(dating.lender, days)
+            dating.has_sure_years = _fit_one_year(dating.lender, days) and not any(
+                _lends_another_year(detail, dating.lender, days) for detail in months_named
+            )
             return
-    months_named = [detail for detail in ledger.account.details if detail.kind == "month"][:_MOST_CANDIDATES]
     for detail in months_named:
         if detail.period and any(day.month == detail.period.first.month for day in days):
             dating.lender, dating.lender_runs = detail.period, (_ends(detail)[0][1],)
@@ -95,6 +97,13 @@ def _fit_one_year(lender: Period, days: list[Date]) -> bool:
         return True
     is_in_order = sorted(lent) in (lent, lent[::-1])
     return max(lent) <= lender.last.date + _GRACE and (is_in_order or max(lent) - min(lent) <= _A_QUARTER)
+
+
+def _lends_another_year(month: Detail, lender: Period, days: list[Date]) -> bool:
+    """As `March 2024` does on a copy that was issued years later."""
+    first = month.period.first if month.period else None
+    own = [day for day in days if first and not day.year and day.month == first.month]
+    return first is not None and 2 * len(own) > len(days) and lender.give_year(own[0]).year != first.year
 
 
 def _months_later(date: Date, months: int) -> Date:
