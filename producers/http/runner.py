@@ -10,7 +10,7 @@ from typing import Any, get_args
 import structlog
 
 from producers.client import Client
-from verifield.local.runner import run_jobs
+from verifield.local.runner import Stop, run_jobs
 from verifield.model.errors import Outage, SetupError, VerifieldError
 from verifield.model.result import Result
 from verifield.settings import Settings
@@ -31,10 +31,6 @@ ACCEPTING_SECONDS = 300
 _OURS, _LOCK = "served/", "serve-lock"
 
 log = structlog.get_logger()
-
-
-class _Stopped(Exception):
-    pass
 
 
 class _Served(Fleet):
@@ -167,15 +163,14 @@ class Runner(Client):
         def on_progress(done: int, pages: int) -> None:
             self._progress[job.id] = done, pages
             if stop.is_set() or not is_open():
-                raise _Stopped
+                raise Stop
 
         try:
             stored = records.find_manifest(store, job.id)
             if (stored is None or stored.run < manifest.run) and is_open():  # the server died while it accepted it
                 records.accept(store, manifest)
             self._progress[job.id] = 0, 0
-            with suppress(_Stopped):
-                ((_, result),) = run_jobs([lambda: job], self._services, on_progress)
+            for _, result in run_jobs([lambda: job], self._services, on_progress):
                 if is_open():
                     self.fleet.end(manifest, result)
             if not store.exists(keys.manifest(job.id)) and not records.jobs_of(store, job.document_id):

@@ -58,7 +58,6 @@ class TestAlone:
         assert (refusal(api.get(at)), api.get("/v1/documents").json()["documents"]) == ((404, "no_such_document"), [])
         assert files_with(folder / "store", TEXT) == []
 
-    @pytest.mark.xfail(raises=TimeoutError, reason="known race: a page in flight can outlive the deletion")
     def test_a_job_that_is_deleted_halfway_leaves_nothing(self, api, folder):
         before = pages_read(folder).total()
         at = upload(api, scan(3, pages=200), wait=0).headers["location"]

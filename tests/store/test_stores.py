@@ -121,3 +121,11 @@ def test_extract_reads_objects_and_keeps_its_store_in_s3(prefix, endpoint, tmp_p
     result = verifield.Result.model_validate(json.loads((tmp_path / "march.json").read_text()))
     assert rig.essence(result) == rig.essence(verifield.extract(SAMPLE))
     assert open_store(Settings.load(store=f"{prefix}/store")).exists(result.pages[0].image_key)
+
+
+def test_a_file_is_created_once_and_read_as_a_stream(store):
+    assert store.create("v1/a/1", SAMPLE) and not store.create("v1/a/1", b"other")
+    with store.open("v1/a/1") as file:
+        assert b"".join(file) == SAMPLE.read_bytes()
+    with pytest.raises(NotStored):
+        store.open("v1/a/2")

@@ -17,6 +17,8 @@ FATAL_PAGES = 3
 """A file that crashes or hangs this often is given up, so that it can't hold the run for hours."""
 READ_PATIENCE = 5
 """Times `page_timeout`: the first reading may have to fetch the models."""
+LONG_ASSEMBLY = 200
+"""After this many pieces of work, assembly gets a new process, which holds no models and leaves no heap behind."""
 
 # Kept between runs, so that a program that extracts one file at a time loads the models once.
 _idle_sandboxes: list[Sandbox] = []
@@ -47,6 +49,12 @@ class Executor:
         """A run of few pages gives each page several cores."""
         threads = min(MOST_THREADS_A_PAGE, max(1, self._settings.processes // pages_in_run))
         return self._pools[self.lane(work.stage)].submit(self._outcome, work, job, so_far, threads)
+
+    def finish(self) -> None:
+        """Drops the work that hasn't begun, and waits for the rest, so that nothing is written afterwards."""
+        for wait in (False, True):
+            for pool in self._pools.values():
+                pool.shutdown(wait, cancel_futures=True)
 
     def close(self) -> None:
         self._closed.set()
@@ -84,10 +92,14 @@ class Executor:
             sandbox = Sandbox()
         limit = self._settings.page_timeout
         timeout = {Stage.READ: READ_PATIENCE * limit, Stage.ASSEMBLE: limit + len(so_far)}.get(work.stage, limit)
+        if is_long := len(so_far) > LONG_ASSEMBLY:
+            sandbox.close()
         self._busy.add(sandbox)
         try:
             return sandbox.run(_perform, work, job, self._settings, so_far, threads, timeout=timeout)
         finally:
+            if is_long:
+                sandbox.close()
             self._busy.discard(sandbox)
             _idle_sandboxes.append(sandbox)
 

@@ -23,6 +23,10 @@ AHEAD = 2
 """Work handed to each lane for every one it can run, so that none waits while a result is being written."""
 
 
+class Stop(Exception):
+    """Raised by a `Progress` to end the run early, once the work in flight is stored."""
+
+
 @dataclass
 class _Run:
     index: int
@@ -36,7 +40,10 @@ def run_jobs(
 ) -> Iterator[tuple[int, Result]]:
     """Each submission's index and result, as they finish."""
     with closing(Executor(services)) as executor:
-        yield from _Scheduler(submissions, services, executor, progress).results()
+        try:
+            yield from _Scheduler(submissions, services, executor, progress).results()
+        except Stop:
+            executor.finish()
 
 
 class _Scheduler:

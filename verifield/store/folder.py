@@ -1,11 +1,13 @@
 """A store in a local folder, private to its owner."""
 
+import glob
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from verifield.model.errors import SetupError
 from verifield.store.base import NotStored, Store
@@ -22,6 +24,13 @@ class FolderStore(Store):
             except FileNotFoundError:
                 return None
 
+    def open(self, key: str) -> BinaryIO:
+        with self._explained():
+            try:
+                return self._path(key).open("rb")
+            except FileNotFoundError:
+                raise NotStored.at(key) from None
+
     def exists(self, key: str) -> bool:
         with self._explained():
             return self._path(key).is_file()
@@ -30,7 +39,7 @@ class FolderStore(Store):
         with self._draft(key, content) as draft:
             draft.replace(self._path(key))
 
-    def create(self, key: str, content: bytes) -> bool:
+    def create(self, key: str, content: bytes | Path) -> bool:
         with self._draft(key, content) as draft:
             try:
                 self._path(key).hardlink_to(draft)
@@ -50,6 +59,13 @@ class FolderStore(Store):
             for folder in Path(key).parents[:-3]:
                 (self.root / folder).rmdir()
 
+    def drop_drafts(self, prefix: str) -> None:
+        path = self._path(prefix)
+        drafts = path.rglob(".*") if prefix.endswith("/") else path.parent.glob(f".{glob.escape(path.name)}.*")
+        with suppress(FileNotFoundError):  # another deletion took the folder
+            for draft in list(drafts):
+                self.delete(draft.relative_to(self.root).as_posix())
+
     def uri(self, key: str) -> str:
         return self._path(key).resolve().as_uri()
 
@@ -66,9 +82,8 @@ class FolderStore(Store):
     @contextmanager
     def _draft(self, key: str, content: bytes | Path) -> Iterator[Path]:
         """The content on disk under a hidden name beside its key, readable by its owner alone."""
-        folder = self._path(key).parent
         with self._explained():
-            handle, name = self._new_file(folder)
+            handle, name = self._new_draft(self._path(key))
             try:
                 with os.fdopen(handle, "wb") as draft:
                     if isinstance(content, bytes):
@@ -83,14 +98,15 @@ class FolderStore(Store):
             finally:
                 Path(name).unlink(missing_ok=True)
 
-    def _new_file(self, folder: Path) -> tuple[int, str]:
+    def _new_draft(self, path: Path) -> tuple[int, str]:
+        folder, prefix = path.parent, f".{path.name[:200]}."
         for _ in range(100):  # a deletion may take an empty folder away at any moment
             with suppress(FileNotFoundError):
-                return tempfile.mkstemp(prefix=".", dir=folder)
+                return tempfile.mkstemp(prefix=prefix, dir=folder)
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             with suppress(FileNotFoundError, FileExistsError):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return tempfile.mkstemp(prefix=".", dir=folder)
+        return tempfile.mkstemp(prefix=prefix, dir=folder)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from verifield.store import keys
 from verifield.store.base import Store
@@ -27,6 +28,9 @@ class DocumentStore(Store):
             self.note(key, keys.question(question_id))
         return content
 
+    def open(self, key: str) -> BinaryIO:
+        return self._store.open(key)
+
     def exists(self, key: str) -> bool:
         if found := self._store.exists(key):
             self.note(key)
@@ -37,7 +41,7 @@ class DocumentStore(Store):
         self._store.put(key, content)
         self.note(key)
 
-    def create(self, key: str, content: bytes) -> bool:
+    def create(self, key: str, content: bytes | Path) -> bool:
         self.note(key)
         is_new = self._store.create(key, content)
         self.note(key)
@@ -58,19 +62,31 @@ class DocumentStore(Store):
     def note(self, *used: str) -> None:
         for key in used:
             if key.startswith(keys.SHARED):
-                for mark in (keys.uses(self._document_id) + keys.flat(key), keys.users(key) + self._document_id):
+                for mark in (keys.users(key) + self._document_id, keys.uses(self._document_id) + keys.flat(key)):
                     if not self._store.exists(mark):
                         self._store.put(mark, b"")
 
 
 def delete_content(store: Store, document_id: str) -> None:
     """Removes the file, its pages and results, and all shared content that no other document uses. Safe to repeat."""
-    for use in list(store.keys(keys.uses(document_id))):
+    uses = keys.uses(document_id)
+    for use in list(store.keys(uses)):
         key = keys.unflat(Path(use).name)
-        store.delete(keys.users(key) + document_id)
-        if not any(store.keys(keys.users(key))) and (content := store.get(key)) is not None:
-            store.delete(key)
-            if any(store.keys(keys.users(key))):  # another document took it up just now
-                store.put(key, content)
+        _release(store, key, document_id)
+        store.delete(use)
+        _release(store, key, document_id)  # work in flight may have written it since, and relied on that note
     for key in list(store.keys(keys.document(document_id))):
+        if not key.startswith(uses):  # such a note is new, and leads the deletion that follows its work
+            store.delete(key)
+    store.drop_drafts(keys.document(document_id))
+
+
+def _release(store: Store, key: str, document_id: str) -> None:
+    store.delete(keys.users(key) + document_id)
+    if any(store.keys(keys.users(key))):
+        return
+    store.drop_drafts(key)
+    if (content := store.get(key)) is not None:
         store.delete(key)
+        if any(store.keys(keys.users(key))):  # another document took it up just now
+            store.put(key, content)
