@@ -13,9 +13,8 @@ from verifield.structure.statement.postings import Balances, Posting, balance_va
 from verifield.structure.statement.words import OWING, WORDING
 from verifield.values import Sign
 
-_COLUMN_SIDES = {"debit": -1, "credit": 1}
-_SECTION_SIDES = {"debit": -1, "charges": -1, "credit": 1}
-_MARKS = {"debit": -1, "credit": 1}
+WAYS = {"debit": -1, "credit": 1}
+"""Of a column's role, and of a sign such as `CR`."""
 _NEGATIVE = ("minus", "brackets")
 _WORDING_SAMPLE = 400
 
@@ -71,6 +70,11 @@ def settle_signs(postings: Sequence[Posting], balances: Balances, is_card: bool,
     return _cross_examine(best, postings, balances, is_card)
 
 
+def way_of_section(kind: str | None, is_card: bool) -> int | None:
+    """Payments leave an account, and come in to a card."""
+    return (WAYS | {"charges": -1, "payments": 1 if is_card else -1}).get(kind or "")
+
+
 def _sign(posting: Posting) -> Sign | None:
     cell = posting.entry.amount
     return cell.money.sign if cell and cell.money else None
@@ -93,9 +97,9 @@ def _side(posting: Posting, habit: Habit, is_card: bool) -> int | None:
     entry = posting.entry
     if entry.column in ("first", "second"):
         return None if _sign(posting) else habit.minus * (1 if entry.column == "first" else -1)
-    if entry.column in _COLUMN_SIDES or not habit.by_heading:
-        return _COLUMN_SIDES.get(entry.column)
-    return (1 if is_card else -1) if entry.section.kind == "payments" else _SECTION_SIDES.get(entry.section.kind or "")
+    if entry.column in WAYS or not habit.by_heading:
+        return WAYS.get(entry.column)
+    return way_of_section(entry.section.kind, is_card)
 
 
 def _ways(
@@ -111,8 +115,8 @@ def _ways(
     ways = {}
     for posting, side, group in zip(postings, sides, groups, strict=True):
         sign = _sign(posting)
-        if sign in _MARKS and posting.entry.column not in _COLUMN_SIDES:
-            ways[posting] = _MARKS[sign]
+        if sign in WAYS and posting.entry.column not in WAYS:
+            ways[posting] = WAYS[sign]
         elif side:
             # Under `Withdrawals`, all may have a minus or none. The few that differ are reversals.
             minus_is_usual = leaning[group] > 0 and (side < 0 or is_card)
@@ -128,7 +132,7 @@ def _way_of_plain(signs: set[Sign | None], habit: Habit) -> int | None:
     """A plain amount goes the other way from those that are marked."""
     if not signs.isdisjoint(_NEGATIVE):
         return -habit.minus
-    marked = {_MARKS.get(sign, -habit.minus) for sign in signs if sign}
+    marked = {WAYS.get(sign, -habit.minus) for sign in signs if sign}
     return -marked.pop() if len(marked) == 1 else None
 
 
@@ -198,10 +202,10 @@ def _cross_examine(signs: Signs, postings: Sequence[Posting], balances: Balances
     """Every sum holds just as well with all signs turned, so something else has to speak for them."""
     habit = signs.habit
     is_stated = any(
-        _sign(p) in _MARKS or (p.entry.column not in ("first", "second") and _side(p, habit, is_card)) for p in postings
+        _sign(p) in WAYS or (p.entry.column not in ("first", "second") and _side(p, habit, is_card)) for p in postings
     )
     is_stated |= signs.reconciles and any(
-        end and (end.side in _MARKS or (end.cell.money and end.cell.money.sign in _MARKS)) and magnitude(end.cell)
+        end and (end.side in WAYS or (end.cell.money and end.cell.money.sign in WAYS)) and magnitude(end.cell)
         for end in (signs.opening, signs.closing)
     )
     if not is_card and habit.polarity < 0:

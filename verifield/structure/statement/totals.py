@@ -12,9 +12,9 @@ from verifield.structure.statement.entries import Entry
 from verifield.structure.statement.figures import BALANCES, TOTALS, Figure
 from verifield.structure.statement.ledger import Ledger
 from verifield.structure.statement.postings import term
+from verifield.structure.statement.signs import WAYS, way_of_section
 
 NAME = "printed_totals"
-_WAYS = {"credit": 1, "debit": -1, "charges": -1}
 _LONGEST_SUMMARY, _MOST_FIGURES = 16, 9
 
 
@@ -57,7 +57,7 @@ def table_sums(ledger: Ledger) -> Iterator[Sum]:
     """The totals under a table's rows: of a section, of a page, or of all so far."""
     ways = {posting.entry: ledger.signs.ways[posting] for posting in ledger.postings}
     ways |= {again.entry: ledger.signs.ways[row] for row, again in ledger.repeats.pairs}
-    ways |= {posting.entry: _WAYS.get(posting.entry.section.kind or "", -1) for posting in ledger.repeats.unmatched}
+    ways |= {posting.entry: WAYS.get(posting.entry.section.kind or "", -1) for posting in ledger.repeats.unmatched}
     entries = sorted((entry for entry in ways if entry.amount), key=lambda entry: entry.index)
     places = [entry.index for entry in entries]
     listed = {posting.entry for posting in ledger.postings}
@@ -68,9 +68,9 @@ def table_sums(ledger: Ledger) -> Iterator[Sum]:
         end = bisect_left(places, figure.line.index)
         if not end or entries[end - 1].section.kind == "aside":
             continue
-        key = figure.column if figure.column in _WAYS else figure.kind
+        key = figure.column if figure.column in WAYS else figure.kind
         earlier, last[key] = last.get(key), figure
-        way = _WAYS.get(figure.column or "") or {"credits": 1, "debits": -1}.get(figure.kind)
+        way = WAYS.get(figure.column or "") or {"credits": 1, "debits": -1}.get(figure.kind)
         recent = entries[bisect_left(places, earlier.line.index) if earlier else 0 : end]
         section = [entry for entry in recent if entry.section is entries[end - 1].section]
         page = [entry for entry in recent if entry.lines[0].page_number == figure.line.page_number]
@@ -98,7 +98,7 @@ def _is_in_summary(figure: Figure, ledger: Ledger) -> bool:
 
 def _terms(entries: Sequence[Entry], ways: dict[Entry, int], way: int | None) -> list[Term]:
     """A reversal counts in the column in which it is printed."""
-    own = [e for e in entries if way is None or _WAYS.get(e.column, ways[e]) == way]
+    own = [e for e in entries if way is None or WAYS.get(e.column, ways[e]) == way]
     return [term(e.amount, (magnitude(e.amount) or Decimal(0)) * ways[e]) for e in own if e.amount]
 
 
@@ -116,8 +116,7 @@ def _term(figure: Figure, way: int) -> Term:
 
 
 def _way(figure: Figure, ledger: Ledger) -> int | None:
-    topic = figure.topic
-    return (1 if ledger.is_card else -1) if topic == "payments" else _WAYS.get(topic or "")
+    return way_of_section(figure.topic, ledger.is_card)
 
 
 def _summary(ledger: Ledger) -> list[Figure]:
