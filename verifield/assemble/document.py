@@ -18,21 +18,21 @@ def assemble(
 ) -> None:
     """Fills in the result, or stops at the first round of questions that the consultation can't answer yet."""
     settings = settings.without_llm() if result.error else settings  # no model is paid for a failed document
-    reviewed = None
+    review = None
     if result.decisions:
-        from verifield.review.applying import ReviewedDraft
+        from verifield.review.applying import Review
 
-        reviewed = ReviewedDraft(options, settings, consultation, result)
-    draft = reviewed or Draft(options, settings, consultation)
+        review = Review(result, options, consultation)
+    draft = Draft(options, settings, review.recall if review else consultation)
     for source in sources:
         page, lines, warnings = build_page(*source)
         draft.add(page, lines)
         result.warnings += warnings
 
     # Sums go first, since what they settle needs no model call.
-    if settings.llm_enabled and draft.has_ocr:
+    if settings.llm_enabled and draft.evidence:
         if options.json_schema is None:
-            draft.arrange(with_llm=False)
+            draft.weigh_sums()
         draft.verify()
         if consultation.pending:
             return
@@ -43,9 +43,9 @@ def assemble(
         layout, structured = draft.arrange(with_llm=True)
 
     if not consultation.pending:
-        if reviewed:
-            layout, structured = reviewed.decide(layout, structured)
+        if review:
+            layout, structured = review.decide(draft, layout, structured)
         result.pages = draft.pages
         conclude(result, layout, structured, settings, consultation.failures())
-        if reviewed:
-            reviewed.sign_off()
+        if review:
+            review.sign_off()

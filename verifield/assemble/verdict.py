@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verifield.assemble.tallies import tallies
 from verifield.layout.analyse import Layout
 from verifield.model.data import Citation
 from verifield.model.geometry import BoundingBox, Box
@@ -54,17 +55,11 @@ def _stamp(value: LabelledValue | Citation, blocks: dict[str, TextBlock]) -> Non
 def _doubts(result: Result, structured: Structured, blocks: dict[str, TextBlock]) -> Iterator[str]:
     yield from (warning.detail for warning in result.warnings if warning.needs_review)
     yield from structured.doubts
-    yield from (f"The check {check.name} failed." for check in result.checks if check.outcome == "failed")
+    yield from tallies(result)
     if not blocks:
         yield "No text was found."
-    if result.data is None:
-        if count := sum(block.status is Status.NEEDS_REVIEW for block in blocks.values()):
-            yield f"{count} block{'s need' if count > 1 else ' needs'} review."
-        return
-    if count := sum(citation.status is Status.NEEDS_REVIEW for citation in result.citations.values()):
-        yield f"{count} value{'s need' if count > 1 else ' needs'} review."
     areas: dict[int, list[BoundingBox]] = {}
-    for area in structured.table_areas:
+    for area in structured.table_areas if result.data is not None else []:
         areas.setdefault(area.page_number, []).append(area)
     for page in result.pages:
         unread = [block for block in page.text_blocks if not block.text and block.status is Status.NEEDS_REVIEW]

@@ -14,7 +14,6 @@ from verifield.review.edits import Editor
 from verifield.review.queue import dismissible
 from verifield.review.recall import Recall
 from verifield.review.texts import settle_texts
-from verifield.settings import Settings
 from verifield.structure.context import Context
 from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
@@ -26,32 +25,31 @@ def failure_of(check: Check) -> list[str | None]:
     return [check.detail, check.gap]
 
 
-class ReviewedDraft(Draft):
-    def __init__(self, options: Options, settings: Settings, consultation: Consultation, result: Result) -> None:
-        self._recall, self._result = Recall(consultation), result
-        super().__init__(options, settings, self._recall)
+class Review:
+    def __init__(self, result: Result, options: Options, consultation: Consultation) -> None:
+        self._result, self._options = result, options
+        self.recall = Recall(consultation)
+        """The draft must put its questions to this."""
         result.decisions = [decision.afresh() for decision in result.decisions]
         undone = {decision.action.decision for decision in result.decisions if isinstance(decision.action, Undo)}
         for decision in result.decisions:
             decision.state = "undone" if decision.number in undone else "applied"
         self._standing = [decision for decision in result.decisions if decision.state == "applied"]
 
-    def decide(self, layout: Layout, structured: Structured) -> tuple[Layout, Structured]:
+    def decide(self, draft: Draft, layout: Layout, structured: Structured) -> tuple[Layout, Structured]:
         """Takes the machine's arrangement, and gives the one that people's texts, edits and waivers make of it."""
-        blocks = Blocks(self.pages)
-        lift_blame(self._evidence)
+        blocks = Blocks(draft.pages)
+        lift_blame(draft.evidence)
         if rewritten := settle_texts(self._standing, blocks):
-            self._evidence = {id_: each for id_, each in self._evidence.items() if id_ not in rewritten}
-            self._laid_out, self._recall.rewritten, before = None, rewritten, structured
-            layout, structured = self.arrange(with_llm=bool(self._recall.earlier or self._options.json_schema))
-            self._recall.flag_side_effects(before, structured)
-            lift_blame(self._evidence)
+            draft.forget(rewritten)
+            self.recall.rewritten, before = rewritten, structured
+            layout, structured = draft.arrange(with_llm=bool(self.recall.earlier or self._options.json_schema))
+            self.recall.flag_side_effects(before, structured)
+            lift_blame(draft.evidence)
         if any(isinstance(decision.action, DataAction) for decision in self._standing):
-            self._edit(layout, structured, blocks)
+            self._edit(draft, layout, structured, blocks)
         waived = {name for decision in self._standing if (name := _waive(decision, structured))}
-        Witness([each for each in structured.sums if each.check not in waived], self._evidence).blame()
-        if count := sum(decision.state == "unanchored" for decision in self._standing):
-            structured.doubts.append(f"{count} decision{'s need' if count > 1 else ' needs'} review.")
+        Witness([each for each in structured.sums if each.check not in waived], draft.evidence).blame()
         return layout, structured
 
     def sign_off(self) -> None:
@@ -68,8 +66,8 @@ class ReviewedDraft(Draft):
         elif not result.reasons:
             result.status = DocumentStatus.ACCEPTED
 
-    def _edit(self, layout: Layout, structured: Structured, blocks: Blocks) -> None:
-        schema, context = self._options.json_schema, Context.of(self.pages, layout, self._options.locale)
+    def _edit(self, draft: Draft, layout: Layout, structured: Structured, blocks: Blocks) -> None:
+        schema, context = self._options.json_schema, Context.of(draft.pages, layout, self._options.locale)
         kind = None if schema else kind_of_type(structured.document_type)
         before = kind.findings(context, structured) if kind else None
         editor = Editor(structured, blocks, schema)
@@ -80,8 +78,8 @@ class ReviewedDraft(Draft):
             if schema:
                 checks.recheck_schema(structured, schema)
             # A sum of typed values says nothing of how their blocks were read.
-            self._evidence = {id_: each for id_, each in self._evidence.items() if id_ not in editor.assigned}
-            Witness(structured.sums, self._evidence).confirm()
+            draft.forget(editor.assigned)
+            Witness(structured.sums, draft.evidence).confirm()
         for decision in self._standing:
             for place in decision.pointers:
                 structured.citations[place].reasons = []

@@ -1,6 +1,5 @@
 """What a result still needs of a person, and in which order."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from verifield.assemble.tallies import tallies
 from verifield.model.base import Record
 from verifield.model.geometry import BoundingBox
 from verifield.model.page import Status
@@ -15,7 +15,6 @@ from verifield.model.result import DocumentStatus, Result
 from verifield.review.pointers import value_at
 from verifield.review.value_doubts import in_words
 
-_SUMS_UP_OTHERS = re.compile(r"\d+ (block|value|decision)s? needs? review\.|The check \S+ failed\.")
 _WILL_NOT_PASS = {
     "too_many_rounds", "model_moderation", "model_too_large", "model_bad_image", "model_refused", "model_cut_short",
     "model_reply_too_large", "internal_error",
@@ -50,7 +49,8 @@ class Item(Record):
 
 def dismissible(result: Result) -> list[str]:
     """The reasons that stand alone. The others go when their blocks, values, checks or decisions are settled."""
-    return [reason for reason in result.reasons if not _SUMS_UP_OTHERS.fullmatch(reason)]
+    summing_up = set(tallies(result))
+    return [reason for reason in result.reasons if reason not in summing_up]
 
 
 def awaits_model(result: Result) -> bool:
