@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.review.filing import Filed, Spelled
 from tests.review.test_statements import statement
 from verifield.model.errors import BadInput
-from verifield.review.pointers import value_at
+from verifield.structure.pointers import value_at
 
 VALUES = st.sampled_from(["-4.50", "0.00", "2026-03-01", "--02-29", "0001-01-01", "Tea", "", 0, 7, -1, None])
 NAMES = count()

@@ -11,10 +11,9 @@ from verifield.model.review import Action, Anchor, Decision
 from verifield.review.anchors import Blocks
 from verifield.review.applying import failure_of
 from verifield.review.forms import described, fits
-from verifield.review.pointers import as_index, blocks_by_entry, child, steps_of, value_at
 from verifield.review.queue import dismissible
-from verifield.structure.builder import pointer
 from verifield.structure.kinds import kind_of_type
+from verifield.structure.pointers import as_index, blocks_by_entry, child, pointer, steps_of, value_at
 from verifield.structure.schema.shape import Shape, shape_of
 from verifield.structure.schema.source import Json
 

@@ -1,8 +1,8 @@
 """Checks `data` again once people have edited it."""
 
-from verifield.structure.builder import pointer
 from verifield.structure.checks import check_faults
 from verifield.structure.outcome import Structured
+from verifield.structure.pointers import pointer
 from verifield.structure.schema.source import Json, errors
 
 

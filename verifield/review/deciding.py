@@ -12,10 +12,9 @@ from verifield.model.question import Answer, Consultation
 from verifield.model.result import DocumentStatus, Provenance, Result
 from verifield.model.review import Action, Decision
 from verifield.review.anchoring import Desk, refusal, schema_of
-from verifield.review.pointers import is_within
 from verifield.settings import Settings
 from verifield.store import Store, keys
-from verifield.structure.builder import pointer
+from verifield.structure.pointers import is_within, pointer
 from verifield.structure.schema.source import errors
 
 

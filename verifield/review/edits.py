@@ -9,9 +9,9 @@ from verifield.model.geometry import BoundingBox
 from verifield.model.page import TextBlock
 from verifield.model.review import AddRow, Anchor, ConfirmValue, DataAction, Decision, Remove, SetValue
 from verifield.review.anchors import Blocks
-from verifield.review.pointers import as_index, blocks_by_entry, child, is_within, steps_of, value_at
-from verifield.structure.builder import Builder, pointer
+from verifield.structure.builder import Builder
 from verifield.structure.outcome import Structured
+from verifield.structure.pointers import as_index, blocks_by_entry, child, is_within, pointer, steps_of, value_at
 from verifield.structure.schema.source import Json, errors
 
 Path = list[str | int]

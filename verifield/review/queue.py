@@ -12,8 +12,8 @@ from verifield.model.base import Record
 from verifield.model.geometry import BoundingBox
 from verifield.model.page import Status
 from verifield.model.result import DocumentStatus, Result
-from verifield.review.pointers import value_at
 from verifield.review.value_doubts import in_words
+from verifield.structure.pointers import value_at
 
 _WILL_NOT_PASS = {
     "too_many_rounds", "model_moderation", "model_too_large", "model_bad_image", "model_refused", "model_cut_short",

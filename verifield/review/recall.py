@@ -7,9 +7,9 @@ from rapidfuzz.distance import Levenshtein
 
 from verifield.model.job import Failure
 from verifield.model.question import Answer, Consultation, Question
-from verifield.review.pointers import general, value_at
 from verifield.review.texts import Rewritten
 from verifield.structure.outcome import Structured
+from verifield.structure.pointers import general, value_at
 from verifield.structure.schema.prompt import Reply, parse
 
 NOT_ASKED = Failure(code="not_asked", message="A review never asks a model.")

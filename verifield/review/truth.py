@@ -5,7 +5,7 @@ from typing import Any
 from verifield.evaluate.truth import Truth, TruthLine
 from verifield.model.page import Page, TextBlock
 from verifield.model.result import DocumentStatus, Result
-from verifield.structure.builder import pointer
+from verifield.structure.pointers import pointer
 
 _UNSETTLED = object()
 

@@ -1,6 +1,6 @@
 """Builds `data` and its citations together, so that no value is without its place on the page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -8,16 +8,10 @@ from verifield.layout.text import Run
 from verifield.model.data import Citation
 from verifield.model.geometry import BoundingBox
 from verifield.model.page import NO_REASONS
+from verifield.structure.pointers import Path, pointer
 from verifield.values import Date
 
-Path = Sequence[str | int]
-"""Keys and list indexes, such as `("transactions", 3, "amount")`."""
 Origin = Literal["printed", "computed", "inferred"]
-
-
-def pointer(path: Path) -> str:
-    """The JSON Pointer under which a value is cited."""
-    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
 
 
 def money(value: Decimal) -> str:

@@ -1,12 +1,10 @@
 """Turns sums and lists of faults into the checks of a result."""
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 
-from verifield.model.data import Check, Citation
+from verifield.model.data import Check
 from verifield.structure.builder import money
-from verifield.structure.context import Context
-from verifield.structure.outcome import Sum, Term
+from verifield.structure.outcome import Sum
 
 
 def check_sums(name: str, sums: Iterable[Sum], claim: str) -> Check:
@@ -32,15 +30,3 @@ def check_faults(name: str, faults: Sequence[Sequence[str]], passed: str, failed
         return Check(name=name, outcome="passed", detail=passed)
     block_ids = list(dict.fromkeys(block_id for fault in faults for block_id in fault))
     return Check(name=name, outcome="failed", detail=failed.format(count=len(faults)), block_ids=block_ids)
-
-
-def cited_term(context: Context, citation: Citation, value: str | None) -> Term | None:
-    """A value of `data` as a term, with its text as printed. One that couldn't be read counts as 0."""
-    blocks = [context.blocks[block_id] for block_id in citation.block_ids]
-    if not blocks:
-        return None
-    block = next((each for each in blocks if any(map(str.isdigit, each.text))), blocks[0])
-    box, printed = citation.bounding_box, block.text
-    if box and len(block.words) > 1:
-        printed = " ".join(word.text for word in block.words if box.shared_area(word) > 0.8 * word.area) or printed
-    return Term(Decimal(value or 0), printed, block.id)

@@ -8,10 +8,12 @@ from verifield.model.page import Page
 from verifield.model.question import Consultation
 from verifield.settings import Settings
 from verifield.structure.context import Context
-from verifield.structure.general import check_pages, iban_warnings
+from verifield.structure.ibans import iban_warnings
 from verifield.structure.invoice import reader as invoices
 from verifield.structure.outcome import Structured
-from verifield.structure.schema.arrange import arrange, rearrange
+from verifield.structure.page_numbers import check_pages
+from verifield.structure.schema.arrange import arrange
+from verifield.structure.schema.built_in import rearrange
 from verifield.structure.statement import reader as statements
 from verifield.structure.statement.survey import Survey, survey
 

@@ -1,5 +1,6 @@
 """What structuring gives for a document."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -19,6 +20,13 @@ class Term:
     """The number as it stands in its block's text."""
     block_id: str
 
+    def __neg__(self) -> "Term":
+        return Term(-self.value, self.printed, self.block_id)
+
+
+def sum_of(terms: Iterable[Term]) -> Decimal:
+    return sum((term.value for term in terms), Decimal(0))
+
 
 @dataclass(frozen=True, slots=True)
 class Sum:
@@ -30,7 +38,7 @@ class Sum:
 
     @property
     def gap(self) -> Decimal:
-        return sum((term.value for term in self.terms), Decimal(0))
+        return sum_of(self.terms)
 
     @property
     def holds(self) -> bool:

@@ -9,7 +9,7 @@ from verifield.structure.context import Context
 from verifield.structure.invoice import reader as invoices
 from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
-from verifield.structure.schema.arrange import rearrange
+from verifield.structure.schema.built_in import rearrange
 from verifield.structure.statement import reader as statements
 from verifield.structure.statement.survey import survey
 

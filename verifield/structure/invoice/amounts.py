@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import product
 
 from verifield.layout.text import Run
-from verifield.structure.builder import Builder, Path
+from verifield.structure.builder import Builder
 from verifield.structure.invoice.figures import LARGEST_TAX_SHARE, Figure
 from verifield.structure.invoice.items import Items, find_items
 from verifield.structure.invoice.lines import Printed
@@ -13,6 +13,7 @@ from verifield.structure.invoice.roles import TOTALS, Role
 from verifield.structure.invoice.sheet import Sheet
 from verifield.structure.invoice.taxes import TaxRow
 from verifield.structure.invoice.totals import Candidate, adjustment_choices, step, tax_choices
+from verifield.structure.pointers import Path
 
 _NO_MONEY = ("quantity", "discountPercent", "taxRate", "rate")
 

@@ -8,13 +8,12 @@ from decimal import Decimal
 from verifield.layout.rows import PageLayout
 from verifield.layout.text import Run
 from verifield.layout.tokens import CURRENCY
-from verifield.model.geometry import Box
 from verifield.model.page import Status
 from verifield.structure.invoice.words import COLUMNS
+from verifield.structure.scans import with_whole_cents
 from verifield.values import Conventions, Number, find_numbers, parse_sign
 
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_SPLIT_CENTS = re.compile(r"\S*\d[.,]\d \d(?: [€$£])?")
 _FEWEST_WITH_CENTS = 2
 
 
@@ -101,7 +100,7 @@ def read_lines(pages: Iterable[PageLayout], conventions: Conventions) -> list[Li
         for row in page.rows:
             if row.words[0].askew:
                 continue
-            runs, index = list(_with_marks(map(_with_whole_cents, row.runs))), len(lines)
+            runs, index = list(_with_marks(map(with_whole_cents, row.runs))), len(lines)
             numbers = [
                 Printed(number, run.span(number.start, number.end), index, len(run.text) - number.end <= 5)
                 for run in runs
@@ -115,15 +114,6 @@ def read_lines(pages: Iterable[PageLayout], conventions: Conventions) -> list[Li
             if last and last.number.kind == "plain" and last.run.text == line.runs[-1].text and len(line.runs) > 1:
                 line.amounts.append(last)
     return lines
-
-
-def _with_whole_cents(run: Run) -> Run:
-    """OCR now and then sees a space between the two digits of the cents."""
-    if not _SPLIT_CENTS.fullmatch(run.text) or len(run.blocks) > 1 or run.has_unread_ink:
-        return run
-    first, second, *rest = run.words
-    box = Box.union([first.page_box, second.page_box])
-    return Run([replace(first, text=first.text + second.text, width=second.right - first.x, page_box=box), *rest])
 
 
 def _with_marks(runs: Iterable[Run]) -> Iterator[Run]:

@@ -7,7 +7,8 @@ from decimal import Decimal
 from verifield.structure.context import Context
 from verifield.structure.invoice.items import line_values, price_tolerance
 from verifield.structure.invoice.taxes import tax_on, tax_tolerance
-from verifield.structure.outcome import Structured, Sum, Term
+from verifield.structure.outcome import Structured, Sum, Term, sum_of
+from verifield.structure.pointers import pointer, value_at
 from verifield.structure.terms import cited_term
 
 Side = dict[str, Term]
@@ -22,7 +23,7 @@ class Relation:
 
 
 def _equal(check: str, left: Side, right: Side, tolerance: Decimal = Decimal(0)) -> Relation:
-    terms = [*left.values(), *(replace(each, value=-each.value) for each in right.values())]
+    terms = [*left.values(), *(-each for each in right.values())]
     return Relation(Sum(check, tuple(terms), tolerance), (*left, *right))
 
 
@@ -32,7 +33,7 @@ def _closest(relations: Iterable[Relation]) -> Relation:
 
 
 def _amount(side: Side) -> Decimal:
-    return sum((each.value for each in side.values()), Decimal(0))
+    return sum_of(side.values())
 
 
 class Arithmetic:
@@ -48,12 +49,9 @@ class Arithmetic:
 
     def _one(self, *path: str | int) -> Side:
         """Empty for a value that is missing, or isn't printed."""
-        value = self._data
-        for key in path:
-            value = value[key] if isinstance(key, int) else value.get(key)
-        pointer = "".join(f"/{key}" for key in path)
-        found = None if value is None else cited_term(self._context, self._citations.get(pointer), value)
-        return {pointer: found} if found else {}
+        value = value_at(self._data, place := pointer(path))
+        found = None if value is None else cited_term(self._context, self._citations.get(place), value)
+        return {place: found} if found else {}
 
     def _each(self, name: str, key: str = "amount") -> Side:
         return {
@@ -81,7 +79,7 @@ class Arithmetic:
                 taxed = {p: replace(t, value=due) for p, t in (base or gross).items()}
                 yield _equal("tax_by_rate", taxed, amount, tax_tolerance(due))
         tax, parts = self._one("tax"), self._each("taxes")
-        if tax and parts and self._citations["/tax"] not in [self._citations[pointer] for pointer in parts]:
+        if tax and parts and self._citations["/tax"] not in [self._citations[place] for place in parts]:
             yield _equal("tax_by_rate", parts, tax)
 
     def _totals(self) -> Iterator[Relation]:

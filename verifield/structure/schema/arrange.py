@@ -7,7 +7,6 @@ from verifield.settings import Settings
 from verifield.structure.context import Context
 from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
-from verifield.structure.schema.built_in import better_of, schema_to_ask
 from verifield.structure.schema.claims import Reader
 from verifield.structure.schema.draft import draft
 from verifield.structure.schema.listing import Listing
@@ -61,14 +60,6 @@ def arrange(context: Context, schema: Json, settings: Settings, consultation: Co
     if unanswered:
         structured.doubts.append(f"The LLM didn't answer for {unanswered} of {len(answers)} parts. Run it again.")
     return structured
-
-
-def rearrange(context: Context, by_rules: Structured, settings: Settings, consultation: Consultation) -> Structured:
-    """The LLM's version of a built-in type, if that type's own checks find it better. Else `by_rules` itself."""
-    kind = kind_of_type(by_rules.document_type)
-    if kind is None or not settings.llm_enabled:
-        return by_rules
-    return better_of(context, kind, by_rules, arrange(context, schema_to_ask(kind), settings, consultation))
 
 
 def _infers_for_entries(shape: Shape) -> bool:

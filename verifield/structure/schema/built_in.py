@@ -1,4 +1,4 @@
-"""Judges what an LLM makes of a statement, an invoice or a receipt against what the rules made of it."""
+"""Has an LLM arrange a statement, an invoice or a receipt, and judges that against what the rules made of it."""
 
 import re
 from bisect import bisect_right
@@ -8,17 +8,30 @@ from functools import cache
 from typing import Any
 
 from verifield.model.data import Citation
+from verifield.model.question import Consultation
+from verifield.settings import Settings
 from verifield.structure.context import Context
 from verifield.structure.kind import Kind
+from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
+from verifield.structure.pointers import general, value_at
+from verifield.structure.schema.arrange import arrange
 from verifield.structure.schema.source import Json
 
 _INDEX = re.compile(r"(?<=/)\d+(?=/|$)")
 _LIFTED_BY_THE_RULES = {"unconfirmed", "rival", "sign", "inferred", "in_a_sentence", "may_be_a_total"}
 
 
+def rearrange(context: Context, by_rules: Structured, settings: Settings, consultation: Consultation) -> Structured:
+    """The LLM's version of a built-in type, if that type's own checks find it better. Else `by_rules` itself."""
+    kind = kind_of_type(by_rules.document_type)
+    if kind is None or not settings.llm_enabled:
+        return by_rules
+    return _better_of(context, kind, by_rules, arrange(context, _schema_to_ask(kind), settings, consultation))
+
+
 @cache
-def schema_to_ask(kind: Kind) -> Json:
+def _schema_to_ask(kind: Kind) -> Json:
     """Without what `_complete` supplies. With no choice to infer for a list, a long table needn't be shown whole."""
     schema = kind.model.model_json_schema()
     for holder, name in (("Transaction", "account"), ("Account", "kind")):
@@ -26,7 +39,7 @@ def schema_to_ask(kind: Kind) -> Json:
     return schema
 
 
-def better_of(context: Context, kind: Kind, by_rules: Structured, by_llm: Structured) -> Structured:
+def _better_of(context: Context, kind: Kind, by_rules: Structured, by_llm: Structured) -> Structured:
     """The LLM may mend what the checks found. It can't lift any other doubt, or pass a check by leaving a value out."""
     if by_llm.data is None or any(check.name == "schema" and check.outcome == "failed" for check in by_llm.checks):
         return by_rules
@@ -53,7 +66,7 @@ def _complete(by_llm: Structured, by_rules: Structured) -> None:
     for index, account in enumerate(data["accounts"]):
         place = f"/accounts/{index}/kind"
         is_known = place in by_rules.citations and len(data["accounts"]) == len(by_rules.data["accounts"])
-        data["accounts"][index] = {"kind": _value(by_rules.data, place) if is_known else None, **account}
+        data["accounts"][index] = {"kind": value_at(by_rules.data, place) if is_known else None, **account}
         by_llm.citations |= {place: deepcopy(by_rules.citations[place])} if is_known else {}
     firsts: dict[tuple[str, ...], tuple[int, ...]] = {}
     for place, citation in by_llm.citations.items():
@@ -82,17 +95,11 @@ def _weigh_against(by_llm: Structured, by_rules: Structured) -> None:
 
 def _identity(data: Any, place: str, citation: Citation) -> tuple[Any, ...]:
     where = tuple(citation.block_ids) if citation.origin == "printed" and _INDEX.search(place) else ()
-    return _INDEX.sub("*", place), _value(data, place), where
-
-
-def _value(data: Any, place: str) -> Any:
-    for step in place.split("/")[1:]:
-        data = data[int(step)] if isinstance(data, list) else data[step]
-    return data
+    return general(place), value_at(data, place), where
 
 
 def _is_a_figure(data: Any, place: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+\.\d+", str(_value(data, place))))
+    return bool(re.fullmatch(r"-?\d+\.\d+", str(value_at(data, place))))
 
 
 def _loses_nothing(by_llm: Structured, by_rules: Structured) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verifield.layout.text import Run
-from verifield.structure.builder import pointer
+from verifield.structure.pointers import pointer
 from verifield.structure.schema.claims import Claim, Claims, Problem, Reader
 from verifield.structure.schema.computing import Computer
 from verifield.structure.schema.copying import Unusable

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from verifield.structure.builder import pointer
+from verifield.structure.pointers import pointer, steps_of
 from verifield.structure.schema.copying import Unusable
 from verifield.structure.schema.shape import Shape
 
@@ -59,14 +59,13 @@ def resolve(shape: Shape, path: str, chunk: int) -> Target:
 
 def _follow(target: Target, path: str) -> Target:
     steps, shape = list(target.path), target.shape
-    for step in path.strip().removeprefix("/").split("/") if path.strip("/ ") else ():
-        name = step.replace("~1", "/").replace("~0", "~")
+    for step in steps_of("/" + path.strip().removeprefix("/")) if path.strip("/ ") else ():
         if shape.item and (_ROW.fullmatch(step) or step.isdigit()):
             steps.append(Entry(f"{target.chunk}:{step}" if step.isdigit() else step))
             shape = shape.item
-        elif name in shape.properties:
-            steps.append(name)
-            shape = shape.properties[name]
+        elif step in shape.properties:
+            steps.append(step)
+            shape = shape.properties[step]
         else:
             raise Unusable("that is no wanted path or field")
     return Target(tuple(steps), shape, target.chunk)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from verifield.llm.replies import json_in
 from verifield.llm.schemas import FLAG, TEXT, TEXTS, object_of, objects_of
 from verifield.model.question import Answer, Question
-from verifield.structure.builder import pointer
+from verifield.structure.pointers import pointer
 from verifield.structure.schema.listing import Chunk
 from verifield.structure.schema.shape import Shape
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verifield.model.data import Citation
-from verifield.structure.builder import cite, pointer
+from verifield.structure.builder import cite
+from verifield.structure.pointers import pointer
 from verifield.structure.schema.claims import Claim
 from verifield.structure.schema.copying import as_json
 from verifield.structure.schema.paths import Entry, Target

@@ -1,8 +1,7 @@
 """The sums that lead from one printed balance to the next."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from verifield.structure.outcome import Sum, Term
@@ -17,17 +16,16 @@ class Move:
     date: str = ""
 
 
-def negated(term: Term) -> Term:
-    return replace(term, value=-term.value)
+def runs_backwards(days: Iterable[str]) -> bool:
+    return sum((a > b) - (a < b) for a, b in pairwise(filter(None, days))) > 0
 
 
 def orders(moves: Sequence[Move]) -> Iterator[list[Move]]:
     """The ways in which printed rows may run in time, likeliest first."""
-    dates = [move.date for move in moves if move.date]
-    trend = sum((a < b) - (a > b) for a, b in pairwise(dates))
+    newest_first = runs_backwards(move.date for move in moves)
     forward, backward = list(moves), list(moves)[::-1]
-    yield from (forward, backward) if trend >= 0 else (backward, forward)
-    if trend < 0 and len(dates) == len(moves):
+    yield from (backward, forward) if newest_first else (forward, backward)
+    if newest_first and all(move.date for move in moves):
         # The days run backwards, and each day's rows forwards.
         yield sorted(moves, key=lambda move: move.date)
 
@@ -43,7 +41,7 @@ def steps(name: str, opening: Term | None, moves: Sequence[Move], closing: Term 
             amounts.append(move.amount)
         if move.balance:
             if last and last.block_id != move.balance.block_id:
-                sums.append(Sum(name, (last, *amounts, negated(move.balance))))
+                sums.append(Sum(name, (last, *amounts, -move.balance)))
             last, amounts = move.balance, []
     return sums
 
@@ -59,7 +57,3 @@ def best_steps(opening: Term | None, moves: Sequence[Move], closing: Term | None
             break
     _, sums, order = max(tried, key=lambda each: each[0])
     return sums, order
-
-
-def total(terms: Sequence[Term]) -> Decimal:
-    return sum((term.value for term in terms), Decimal(0))

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verifield.model.data import Citation
-from verifield.structure.checks import check_faults, check_sums, cited_term
+from verifield.structure.checks import check_faults, check_sums
 from verifield.structure.context import Context
 from verifield.structure.kind import Kind
 from verifield.structure.outcome import Structured, Sum, Term
 from verifield.structure.statement.accounts import magnitude
-from verifield.structure.statement.balances import Move, best_steps, negated, steps
+from verifield.structure.statement.balances import Move, best_steps, steps
+from verifield.structure.statement.ends import balance_value
 from verifield.structure.statement.figures import Figure
 from verifield.structure.statement.ledger import Ledger
 from verifield.structure.statement.model import Statement
-from verifield.structure.statement.postings import balance_value, term
 from verifield.structure.statement.row_checks import check_dates, check_references
 from verifield.structure.statement.survey import Survey, survey
 from verifield.structure.statement.totals import side_sums, table_sums
+from verifield.structure.terms import cited_term, term
 
 _CLAIMS = {
     "running_balance": "Each printed balance follows from the one before",
@@ -61,9 +62,7 @@ def check_against(context: Context, structured: Structured, found: Survey) -> No
 
     def printed(pointer: str, value: str | None) -> Term | None:
         citation = structured.citations.get(pointer)
-        if not citation or citation.origin == "computed":
-            return None
-        if (own := cited_term(context, citation, value)) and citation.reasons:
+        if (own := cited_term(context, citation, value)) and citation and citation.reasons:
             doubted.append((own.block_id, citation))
         return own
 
@@ -113,7 +112,7 @@ def _sums(own: _Terms, ledger: Ledger | None) -> Iterator[Sum]:
         moves = [move for _, move in sorted([*zip(own.places, moves, strict=True), *between], key=lambda pair: pair[0])]
     yield from best_steps(own.opening, moves, own.closing)[0]
     if own.opening and own.closing:
-        yield Sum("opening_to_closing", (own.opening, *own.amounts, negated(own.closing)))
+        yield Sum("opening_to_closing", (own.opening, *own.amounts, -own.closing))
     if ledger is None:
         return
     yield from _daily_steps(own, ledger)
@@ -124,22 +123,22 @@ def _sums(own: _Terms, ledger: Ledger | None) -> Iterator[Sum]:
             again = _balance(figure, ledger)
             # A payment slip or a summary may leave out the sign.
             if end and not (figure.cell.money and figure.cell.money.sign) and again.value == -end.value:
-                again = negated(again)
+                again = -again
             if end and again.block_id != end.block_id:
-                yield Sum("printed_twice", (end, negated(again)))
+                yield Sum("printed_twice", (end, -again))
     for figure in ledger.balances.weak_closing:
         if own.closing and magnitude(figure.cell) == abs(own.closing.value):
-            again = term(figure.cell, -own.closing.value)
+            again = term(figure.cell.run, -own.closing.value)
             if again.block_id != own.closing.block_id:
                 yield Sum("printed_twice", (own.closing, again))
     for row, repeated in ledger.repeats.pairs:
         first, second = row.entry.amount, repeated.entry.amount
         if first and second:
-            yield Sum("printed_twice", (term(first, magnitude(first)), negated(term(second, magnitude(second)))))
+            yield Sum("printed_twice", (term(first.run, magnitude(first)), -term(second.run, magnitude(second))))
 
 
 def _balance(figure: Figure, ledger: Ledger) -> Term:
-    return term(figure.cell, ledger.signs.balance(figure))
+    return term(figure.cell.run, ledger.signs.balance(figure))
 
 
 def _daily_steps(own: _Terms, ledger: Ledger) -> list[Sum]:
@@ -153,7 +152,8 @@ def _daily_steps(own: _Terms, ledger: Ledger) -> list[Sum]:
     for daily in ledger.account.daily:
         day = known.get(daily.date.date.iso[-5:]) if daily.date.date else None
         if day:
-            days[day].append(Move(None, term(daily.amount, balance_value(daily.amount, ledger.signs.habit.polarity))))
+            balance = balance_value(daily.amount, ledger.signs.habit.polarity)
+            days[day].append(Move(None, term(daily.amount.run, balance)))
     # Days without a year run from December into January.
     has_new_year = {"--12", "--01"} <= {day[:4] for day in days}
     in_order = sorted(days, key=lambda day: (has_new_year and day < "--07", day))

@@ -24,10 +24,10 @@ class Dating:
     has_sure_years: bool = True
 
     def give_year(self, date: Date) -> Date:
-        if date.year or not self.lender:
-            return date
-        dated = self.lender.give_year(date)
-        return dated if self.has_sure_years else replace(dated, doubt=dated.doubt or "no_year")
+        return self.lender.give_year(date) if self.lender and not date.year else date
+
+    def doubt(self, printed: Date) -> str | None:
+        return None if printed.year or self.has_sure_years else "no_year"
 
 
 def find_dating(ledger: Ledger, before: Dating) -> Dating:

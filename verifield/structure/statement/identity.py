@@ -3,6 +3,7 @@
 from verifield.layout.text import Run
 from verifield.structure.builder import Builder
 from verifield.structure.context import Context
+from verifield.structure.scans import is_scanned
 from verifield.structure.statement.details import NUMBERS, Detail, currency_in
 from verifield.structure.statement.ledger import Ledger
 from verifield.structure.statement.survey import Survey
@@ -75,7 +76,7 @@ def _is_rival(other: Detail, own: Detail, taken: list[Detail], ledger: Ledger) -
         return False
     # A card account has a number for each of its cards, but none differs from another by a misread digit.
     slips = sum(a != b for a, b in zip(other.digits, own.digits, strict=False))
-    return not ledger.is_card or (slips == 1 and other.run.blocks[0].readings[0].by != "text_layer")
+    return not ledger.is_card or (slips == 1 and is_scanned(other.run))
 
 
 def _currency(ledger: Ledger, found: Survey, context: Context) -> tuple[str, Run] | None:

@@ -1,15 +1,17 @@
 """Decides which of an account's entries are its transactions. Where the page leaves a choice, arithmetic makes it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
 from verifield.structure.labels import skeleton
 from verifield.structure.statement.accounts import Account
+from verifield.structure.statement.balances import runs_backwards
+from verifield.structure.statement.ends import Balances, sort_balances
 from verifield.structure.statement.figures import Figure
-from verifield.structure.statement.postings import Balances, Posting, list_postings, sort_balances
+from verifield.structure.statement.postings import Posting, list_postings
 from verifield.structure.statement.repeats import Repeats, find_repeats
 from verifield.structure.statement.segments import Section
 from verifield.structure.statement.signs import Signs, settle_signs
@@ -94,7 +96,7 @@ def _choices(postings: list[Posting]) -> Iterator[tuple[list[Posting], Repeats]]
 def _ledger(
     account: Account, is_card: bool, postings: list[Posting], figures: list[Figure], repeats: Repeats
 ) -> Ledger:
-    newest_first = _runs_backwards(postings)
+    newest_first = runs_backwards(posting.day for posting in postings)
     balances = sort_balances(figures, postings, newest_first)
     signs = settle_signs(postings, balances, is_card, newest_first)
     if is_card and postings and signs.closing is None:
@@ -104,11 +106,6 @@ def _ledger(
         if totals and (other := settle_signs(postings, totalled, is_card, newest_first)).reconciles:
             balances, signs = totalled, other
     return Ledger(account, is_card, postings, balances, signs, newest_first, repeats, list(repeats.unmatched))
-
-
-def _runs_backwards(postings: Sequence[Posting]) -> bool:
-    days = [posting.day for posting in postings if posting.day]
-    return sum((a > b) - (a < b) for a, b in pairwise(days)) > 0
 
 
 def _without_a_section(ledger: Ledger, figures: list[Figure]) -> Ledger | None:

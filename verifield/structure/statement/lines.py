@@ -7,6 +7,7 @@ from typing import Literal
 
 from verifield.layout.text import Row, Run
 from verifield.structure.context import Context
+from verifield.structure.scans import with_whole_cents
 from verifield.structure.statement.money import Money, plain_money, read_money
 from verifield.values import Conventions, Date, currency_code, find_amounts, find_dates, parse_date, parse_sign
 from verifield.values.dates import DAY_AND_MONTH, has_digit, month_number
@@ -73,7 +74,7 @@ def read_lines(context: Context) -> list[Line]:
     for page in context.layout.pages:
         for row in page.rows:
             if not row.words[0].askew:
-                runs = _rejoined(_with_whole_date(row.runs, conventions), conventions)
+                runs = _rejoined(_with_whole_date(list(map(with_whole_cents, row.runs)), conventions), conventions)
                 cells = [cell for run in runs for cell in _cells(run, conventions)]
                 _find_dotted_dates(cells, conventions)
                 lines.append(Line(len(lines), row, page.page.page_number, page.line_height or 1.0, cells))

@@ -11,7 +11,6 @@ _PLAIN = {
     ",": re.compile(r"(-?)((?:[1-9]\d{0,2}(?:\.\d{3})+|\d{1,9}),\d\d)", re.ASCII),
 }
 _SPECKS = re.compile(r"^[\s.,·•'`´‘’\":;_|~=*^]+(?=.*[.,:]\d)|^[\s·•'`´‘’\":;_|~=*^]+|[\s.,·•'`´‘’\":;_|~*^]+$")
-_SPLIT_CENTS = re.compile(r"(?<=[.,]\d) (?=\d(?!\d))")
 _SPACED_OUT = re.compile(r"\d(?: \d)+ \d{1,2},\d\d(?!\d)")
 """Where spaces group thousands, OCR puts in more of them: `1 1 16,48`."""
 _LOOKALIKES = str.maketrans("OoDQlI|!iZzSsBGb:;·", "0000111112255866...")
@@ -56,7 +55,7 @@ def read_money(text: str, conventions: Conventions) -> Money | None:
     text = text.removeprefix("=").strip()
     if number := parse_amount(text, conventions):
         return Money.of(number)
-    clean = _SPLIT_CENTS.sub("", _SPECKS.sub("", text))
+    clean = _SPECKS.sub("", text)
     if conventions.group == " " and _SPACED_OUT.match(clean):
         clean = clean.replace(" ", "")
     if clean != text and (number := parse_amount(clean, conventions)):

@@ -6,16 +6,19 @@ from decimal import Decimal
 from itertools import pairwise
 
 from verifield.layout.text import Run
-from verifield.structure.builder import Builder, Path, cite, pointer
+from verifield.structure.builder import Builder, cite
 from verifield.structure.context import Context
 from verifield.structure.outcome import Structured
+from verifield.structure.pointers import Path, pointer
+from verifield.structure.scans import is_scanned
 from verifield.structure.statement.checks import check_against
 from verifield.structure.statement.dating import Dating, find_dating
+from verifield.structure.statement.ends import balance_value
 from verifield.structure.statement.identity import identify
 from verifield.structure.statement.ledger import Ledger
 from verifield.structure.statement.lines import Cell
 from verifield.structure.statement.model import Account
-from verifield.structure.statement.postings import Posting, balance_value
+from verifield.structure.statement.postings import Posting
 from verifield.structure.statement.survey import Survey
 
 _ACCOUNT_KEYS = [field.alias or name for name, field in Account.model_fields.items()]
@@ -73,7 +76,8 @@ class _Writer:
         self._date((*path, "date"), posting)
         for role, cell in entry.other_dates.items():
             if cell.date and role in _OTHER_DATES:
-                builder.set((*path, _OTHER_DATES[role]), self.dating.give_year(cell.date), cell.run)
+                date = self.dating.give_year(cell.date)
+                builder.set((*path, _OTHER_DATES[role]), date, cell.run, self.dating.doubt(cell.date))
         if words := _description(entry.words, posting.details):
             builder.set((*path, "description"), _as_printed(words), words)
         if posting.reference:
@@ -91,7 +95,7 @@ class _Writer:
         elif cell and cell.date:
             doubt = None if posting.is_sure else "no_date"
             date = self.dating.give_year(cell.date)
-            self.builder.set(path, date, cell.run, doubt)
+            self.builder.set(path, date, cell.run, doubt, self.dating.doubt(cell.date))
             if date.year != cell.date.year:
                 self.builder.citations[pointer(path)].block_ids += [
                     i for r in self.dating.lender_runs for i in r.block_ids
@@ -104,9 +108,7 @@ class _Writer:
         if value is None:
             self.builder.citations[pointer(path)] = cite(cell.run, [doubt])
             return
-        block = cell.run.words[0].block
-        is_layer = bool(block.readings) and block.readings[0].by == "text_layer"
-        if self.places == 2 and _places(cell) != 2 and not is_layer:
+        if self.places == 2 and _places(cell) != 2 and is_scanned(cell.run):
             doubt = "misshapen"
         self.builder.set(path, value, cell.run, doubt)
 

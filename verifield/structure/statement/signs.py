@@ -8,9 +8,11 @@ from itertools import product
 
 from verifield.structure.statement.accounts import magnitude
 from verifield.structure.statement.balances import Move, best_steps
+from verifield.structure.statement.ends import Balances, balance_value
 from verifield.structure.statement.figures import Figure
-from verifield.structure.statement.postings import Balances, Posting, balance_value, term
+from verifield.structure.statement.postings import Posting
 from verifield.structure.statement.words import OWING, WORDING
+from verifield.structure.terms import term
 from verifield.values import Sign
 
 WAYS = {"debit": -1, "credit": 1}
@@ -183,7 +185,7 @@ def _weigh(postings: Sequence[Posting], balances: Balances, habit: Habit, ways: 
         signs.closing = balances.weak_closing[0]
     if any(posting.entry.balance for posting in postings):
         moves = [_move(posting, signs) for posting in postings]
-        ends = [term(end.cell, signs.balance(end)) if end else None for end in (signs.opening, signs.closing)]
+        ends = [term(end.cell.run, signs.balance(end)) if end else None for end in (signs.opening, signs.closing)]
         sums, _ = best_steps(ends[0], moves, ends[1])
         signs.steps, signs.steps_held = len(sums), sum(each.holds for each in sums)
     return signs
@@ -192,8 +194,8 @@ def _weigh(postings: Sequence[Posting], balances: Balances, habit: Habit, ways: 
 def _move(posting: Posting, signs: Signs) -> Move:
     amount, balance = posting.entry.amount, posting.entry.balance
     return Move(
-        term(amount, signs.amount(posting)) if amount else None,
-        term(balance, balance_value(balance, signs.habit.polarity)) if balance else None,
+        term(amount.run, signs.amount(posting)) if amount else None,
+        term(balance.run, balance_value(balance, signs.habit.polarity)) if balance else None,
         posting.day,
     )
 

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from verifield.model.geometry import BoundingBox
 from verifield.structure.statement.columns import Grid, find_grid
-from verifield.structure.statement.entries import Entry, Parts, gather, part_line
+from verifield.structure.statement.entries import Entry, gather
 from verifield.structure.statement.figures import BALANCES, TOTALS, Figure
 from verifield.structure.statement.headers import DATE_ROLES, MONEY_ROLES, VALUE_ROLES, Title
 from verifield.structure.statement.lines import Cell, Line
+from verifield.structure.statement.parts import Parts, part_line
 from verifield.structure.statement.segments import Segment, cut
 from verifield.structure.statement.words import COLUMNS
 from verifield.values import Conventions, parse_sign

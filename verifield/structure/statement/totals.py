@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from verifield.structure.outcome import Sum, Term
+from verifield.structure.outcome import Sum, Term, sum_of
 from verifield.structure.statement.accounts import magnitude
-from verifield.structure.statement.balances import negated, total
 from verifield.structure.statement.entries import Entry
 from verifield.structure.statement.figures import BALANCES, TOTALS, Figure
 from verifield.structure.statement.ledger import Ledger
-from verifield.structure.statement.postings import term
 from verifield.structure.statement.signs import WAYS, way_of_section
+from verifield.structure.terms import term
 
 NAME = "printed_totals"
 _LONGEST_SUMMARY, _MOST_FIGURES = 16, 9
@@ -31,7 +30,7 @@ def side_sums(ledger: Ledger, amounts: Sequence[Term]) -> list[Sum]:
         if not own:
             continue
         pool = [figure for figure in summary if _way(figure, ledger) != -way and magnitude(figure.cell)]
-        wanted = abs(total(rows))
+        wanted = abs(sum_of(rows))
         alone = [[figure] for figure in own if magnitude(figure.cell) == wanted]
         lines = next(iter(alone), None) or _adding_up_to(wanted, pool)
         if lines is None:
@@ -99,12 +98,12 @@ def _is_in_summary(figure: Figure, ledger: Ledger) -> bool:
 def _terms(entries: Sequence[Entry], ways: dict[Entry, int], way: int | None) -> list[Term]:
     """A reversal counts in the column in which it is printed."""
     own = [e for e in entries if way is None or WAYS.get(e.column, ways[e]) == way]
-    return [term(e.amount, (magnitude(e.amount) or Decimal(0)) * ways[e]) for e in own if e.amount]
+    return [term(e.amount.run, (magnitude(e.amount) or Decimal(0)) * ways[e]) for e in own if e.amount]
 
 
 def _fitting(figure: Figure, choices: list[tuple[list[Term], Figure | None]], way: int | None) -> Sum | None:
     for rows, start in choices:
-        own_way = way or (1 if total(rows) >= 0 else -1)
+        own_way = way or (1 if sum_of(rows) >= 0 else -1)
         found = Sum(NAME, (*rows, *([_term(start, own_way)] if start else []), _term(figure, -own_way)))
         if rows and found.holds:
             return found
@@ -112,7 +111,7 @@ def _fitting(figure: Figure, choices: list[tuple[list[Term], Figure | None]], wa
 
 
 def _term(figure: Figure, way: int) -> Term:
-    return term(figure.cell, (magnitude(figure.cell) or Decimal(0)) * way)
+    return term(figure.cell.run, (magnitude(figure.cell) or Decimal(0)) * way)
 
 
 def _way(figure: Figure, ledger: Ledger) -> int | None:
@@ -153,8 +152,8 @@ def _summary_sum(ledger: Ledger, summary: list[Figure]) -> list[Sum]:
     if not (summary and signs.opening and signs.closing):
         return []
     ends = (
-        term(signs.opening.cell, signs.balance(signs.opening)),
-        negated(term(signs.closing.cell, signs.balance(signs.closing))),
+        term(signs.opening.cell.run, signs.balance(signs.opening)),
+        -term(signs.closing.cell.run, signs.balance(signs.closing)),
     )
     found = Sum(NAME, (ends[0], *(_term(f, way) for f, way in zip(summary, ways, strict=True) if way), ends[1]))
     is_plain = sorted(figure.kind for figure in summary) == ["credits", "debits"]

@@ -1,4 +1,4 @@
-"""Checks that bear on any document: its page numbers, and the check digits of its IBANs."""
+"""Checks by its printed page numbers that a document is whole."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,8 @@ from typing import NamedTuple
 from verifield.layout.rows import PageLayout
 from verifield.layout.text import Run
 from verifield.model.data import Check
-from verifield.model.page import Notice
 from verifield.structure.checks import check_faults
 from verifield.structure.context import Context
-from verifield.values import find_ibans
 
 _NAMED = re.compile(
     r"\b(?:page|sheet|seite|blatt|p[aá]gina|p[aá]g|hoja|blad)\.?(?: ?n[or°º]\.?)?[ :]*"
@@ -19,7 +17,6 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _BARE = re.compile(r"([1-9]\d{0,3}) ?(?:/|of) ?([1-9]\d{0,3})")
-_MAY_BE_IBAN = re.compile(r"[A-Z]{2} ?\d\d").search
 _MARGIN_ROWS = 4
 
 
@@ -69,16 +66,3 @@ def _series(marks: list[PageMark]) -> Iterator[list[PageMark]]:
             series = []
         series.append(mark)
     yield series
-
-
-def iban_warnings(context: Context, cited: set[str]) -> Iterator[Notice]:
-    """Of the IBANs in blocks that `data` cites. Specimens often have made-up ones, so this only warns."""
-    seen = set()
-    for row in context.rows():
-        for iban in find_ibans(row.text) if _MAY_BE_IBAN(row.text) else ():
-            run = row.span(iban.start, iban.end)
-            if not iban.is_valid and iban.number not in seen and not cited.isdisjoint(run.block_ids):
-                seen.add(iban.number)
-                yield Notice(
-                    code="iban_check_digits", detail="An IBAN's check digits don't fit.", bounding_box=run.bounding_box
-                )
