@@ -116,6 +116,8 @@ def delete_job(store: Store, manifest: Manifest) -> None:
     last = [keys.manifest(job.id), *listed]
     for key in (keys.failure(job.document_id, job.id), _job_entry(job), *(set(own) - set(last)), *last):
         store.delete(key)
+    if not others and not jobs_of(store, job.document_id):
+        delete_content(store, job.document_id)  # what work in flight stored while it could still see its job
 
 
 def _job_entry(job: Job) -> str:
