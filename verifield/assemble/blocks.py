@@ -1,5 +1,7 @@
 """Makes a page of the result from its text layer and its OCR reading."""
 
+from functools import lru_cache
+
 from verifield.layout.order import reading_order
 from verifield.model.geometry import Box, Corners, Segments, text_angle
 from verifield.model.page import NO_REASONS, Notice, Page, Reading, TextBlock
@@ -8,6 +10,8 @@ from verifield.model.reading import PageReading, ReadLine
 from verifield.pages.merge import merge
 
 PageSource = tuple[PreparedPage, PageReading | None]
+
+_kept_once = lru_cache(maxsize=4096)(float)
 
 
 def build_page(prepared: PreparedPage, reading: PageReading | None) -> tuple[Page, dict[str, ReadLine], list[Notice]]:
@@ -20,7 +24,7 @@ def build_page(prepared: PreparedPage, reading: PageReading | None) -> tuple[Pag
         line, block_id = lines[index], f"p{prepared.page_number}b{number}"
         if isinstance(line, ReadLine):
             evidence[block_id] = line
-            first = Reading("ocr", reading.model if reading else None, line.text, line.score)
+            first = Reading("ocr", reading.model if reading else None, line.text, _kept_once(line.score))
         else:
             first = Reading("text_layer", None, line.text, 1.0)
         box = Box.around(line.polygon)

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
-from verifield.export.rows import Row, Sheet, Value
+from verifield.export.rows import Sheet, Value
 from verifield.export.sheets import workbook_sheets
 from verifield.model.result import Result
 from verifield.store import Store
@@ -18,7 +18,6 @@ MOST_ROWS = 1_048_575
 _EXACT_DIGITS = 15
 _FIRST_DATE = datetime.date(1900, 3, 1)
 _LONGEST_NAME = 31
-_ROWS_MEASURED = 200
 _DOUBTFUL = {"bg_color": "#FFEB9C", "font_color": "#7F3F00", "italic": True}
 _HEADING = {"bold": True, "bg_color": "#E7EBF0", "bottom": 1}
 
@@ -46,13 +45,17 @@ class _Book:
 
     def add(self, sheet: Sheet) -> None:
         rows = iter(sheet.rows)
-        first = list(islice(rows, min(_ROWS_MEASURED, MOST_ROWS)))
+        first = list(islice(rows, 1))
         while True:
-            worksheet, number = self._start(sheet, first), 0
+            worksheet, number = self._start(sheet), 0
+            widths = [max(len(column) + 4, 12) for column in sheet.columns]
             for number, row in enumerate(islice(chain(first, rows), MOST_ROWS), 1):
                 for index, column in enumerate(sheet.columns):
                     if column in row:
                         self._put(worksheet, number, index, row[column])
+                        widths[index] = max(widths[index], _width(row[column]))
+            for index, width in enumerate(widths):
+                worksheet.set_column(index, index, min(width, 60))
             worksheet.autofilter(0, 0, number, len(sheet.columns) - 1)
             if not (first := list(islice(rows, 1))):
                 return
@@ -60,15 +63,11 @@ class _Book:
     def close(self) -> None:
         self._workbook.close()
 
-    def _start(self, sheet: Sheet, sample: list[Row]) -> Any:
+    def _start(self, sheet: Sheet) -> Any:
         worksheet = self._workbook.add_worksheet(self._free_name(sheet.name))
         worksheet.freeze_panes(1, 0)
         worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         for index, column in enumerate(sheet.columns):
-            values = [row[column] for row in sample if column in row]
-            # A number in too narrow a column shows as ####, and a later row's may be longer.
-            widths = [len(value.text) + (6 if isinstance(value.content, Decimal) else 2) for value in values]
-            worksheet.set_column(index, index, min(max([len(column) + 4, 12, *widths]), 60))
             _put_text(worksheet, 0, index, column, self._heading)
         return worksheet
 
@@ -101,6 +100,11 @@ class _Book:
             name = f"{base[: _LONGEST_NAME - 5]} {count}"
         self._names.add(name.lower())
         return name
+
+
+def _width(value: Value) -> int:
+    """A number needs room for its separators, or it shows as ####."""
+    return len(value.text) + (6 if isinstance(value.content, Decimal) else 2)
 
 
 def _put_text(worksheet: Any, row: int, column: int, text: str, style: Any) -> None:

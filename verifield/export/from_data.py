@@ -11,7 +11,7 @@ from typing import Any
 from verifield.export.rows import Content, Judge, Row, Value, free_name
 from verifield.model.page import Status
 from verifield.model.result import Result
-from verifield.structure.builder import pointer
+from verifield.structure.pointers import pointer
 from verifield.structure.schema.shape import Kind, Shape, shape_of
 
 _ANY = Shape("text")

@@ -1,5 +1,6 @@
 """Finds again, in any reading of a document, the blocks that a reviewer saw."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from verifield.model.geometry import Boxed, Corners
@@ -10,23 +11,26 @@ SAME_PLACE = 0.5
 """The share of their union that two boxes of the same print have in common."""
 SAME_ENDS = 0.25
 """In line heights. Any wider, and one box may hold a minus sign that the other lacks."""
+_ID = re.compile(r"p(\d{1,9})b\d+")
 
 
 class Blocks:
     def __init__(self, pages: Iterable[Page]) -> None:
         self.pages = {page.page_number: page for page in pages}
-        self._by_id = {block.id: (number, block) for number, page in self.pages.items() for block in page.text_blocks}
+        self._indexed: dict[int, dict[str, TextBlock]] = {}
 
     def __contains__(self, block_id: str) -> bool:
-        return block_id in self._by_id
+        return self._find(block_id)[1] is not None
 
     def anchor(self, block_id: str) -> Anchor:
-        page_number, block = self._by_id[block_id]
+        page_number, block = self._find(block_id)
+        if block is None:
+            raise KeyError(block_id)
         return Anchor(block_id, page_number, block.x, block.y, block.width, block.height, block.text)
 
     def at(self, anchor: Anchor) -> TextBlock | None:
         """The block in the anchor's place, whatever it says."""
-        page_number, namesake = self._by_id.get(anchor.block_id, (0, None))
+        page_number, namesake = self._find(anchor.block_id)
         if namesake and page_number == anchor.page_number and namesake.corners() == anchor.corners():
             return namesake
         best = max(self.touching(anchor), key=lambda block: _overlap(block, anchor), default=None)
@@ -73,8 +77,17 @@ class Blocks:
         page.text_blocks.append(
             block := TextBlock(block_id, "", anchor.x, anchor.y, anchor.width, anchor.height, polygon, [])
         )
-        self._by_id[block_id] = page.page_number, block
+        self._indexed.pop(page.page_number, None)
         return block
+
+    def _find(self, block_id: str) -> tuple[int, TextBlock | None]:
+        """With its page's number. A page is indexed when it is first needed, since a review touches few."""
+        named = _ID.fullmatch(block_id)
+        if not named or (number := int(named[1])) not in self.pages:
+            return 0, None
+        if number not in self._indexed:
+            self._indexed[number] = {block.id: block for block in self.pages[number].text_blocks}
+        return number, self._indexed[number].get(block_id)
 
 
 def _overlap(one: Boxed, other: Boxed) -> float:

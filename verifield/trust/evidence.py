@@ -23,6 +23,8 @@ class Line(NamedTuple):
     """The recogniser's packed frames, for each crop that it read."""
     neighbours: list[str]
     """The texts of its `Column`."""
+    bar: float
+    rating: float
 
 
 @dataclass(slots=True)
@@ -31,10 +33,6 @@ class Evidence:
     spool: Spool[Line]
     place: int
     """Of its line, which is large and seldom needed again."""
-    bar: float
-    """The confidence that this kind of text needs."""
-    rating: float
-    """The risk model's confidence in OCR's text, before any sum or answer."""
     unblamed: tuple[Status, float] | None = None
     """The block's status and confidence before a failed sum cast doubt on it."""
 
@@ -45,6 +43,16 @@ class Evidence:
     @property
     def column(self) -> Column:
         return Column(self.line.neighbours)
+
+    @property
+    def bar(self) -> float:
+        """The confidence that this kind of text needs."""
+        return self.line.bar
+
+    @property
+    def rating(self) -> float:
+        """The risk model's confidence in OCR's text, before any sum or answer."""
+        return self.line.rating
 
     @property
     def is_doubtful(self) -> bool:

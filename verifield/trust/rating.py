@@ -45,8 +45,8 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings, spoo
         if block.confidence < bar or not signals:
             block.status, block.reasons = Status.NEEDS_REVIEW, doubts(signals) if signals else ["unread_ink"]
         line = lines[block.id]
-        place = spool.put(Line(line.text, line.score, (line.frames, *line.other_frames), column.texts))
-        evidence[block.id] = Evidence(block, spool, place, bar, block.confidence)
+        kept = Line(line.text, line.score, (line.frames, *line.other_frames), column.texts, bar, block.confidence)
+        evidence[block.id] = Evidence(block, spool, spool.put(kept))
     return evidence
 
 
@@ -61,4 +61,4 @@ def _bar(text: str, signals: Signals | None, settings: CoreSettings) -> float:
         return max(settings.amount_confidence, settings.high_confidence)
     is_identifier = len(digits_of(text)) >= IDENTIFIER_DIGITS
     bar = settings.high_confidence if is_identifier else settings.medium_confidence
-    return float(bar ** (len(text) / USUAL_LENGTH)) if len(text) > USUAL_LENGTH else bar
+    return float(bar ** max(1, len(text) / USUAL_LENGTH))

@@ -5,7 +5,6 @@ from verifield.model.page import Notice
 from verifield.model.question import Answer, Consultation
 from verifield.settings import Settings
 from verifield.structure.context import Context
-from verifield.structure.kinds import kind_of_type
 from verifield.structure.outcome import Structured
 from verifield.structure.schema.claims import Reader
 from verifield.structure.schema.draft import draft
