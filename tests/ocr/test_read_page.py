@@ -8,6 +8,7 @@ import pytest
 from verifield.model.geometry import Box, text_angle
 from verifield.model.prepared import PageRequest
 from verifield.ocr import orientation
+from verifield.ocr.frames import Frames
 from verifield.ocr.native import NativeEngine
 from verifield.ocr.read_page import read_page
 from verifield.settings import Settings
@@ -183,3 +184,39 @@ def test_rules_logos_barcodes_and_speckle_raise_no_alarm(engine):
     assert texts(reading) == expected()
     level = [start[1] for start, end in reading.rules if end[0] - start[0] > 200]
     assert {25, 50, 110} <= {round(y) for y in level}
+
+
+@pytest.mark.parametrize("font", ["helv", "tiro", "cour"])
+def test_a_dash_that_stands_apart_is_read(engine, font):
+    lines = [*LINES[:3], ("-", 180, 70), ("31.60", 218, 70), *LINES[4:], ("-", 150, 100)]
+    assert texts(read(engine, draw(lines, font=font))) == expected(lines)
+
+
+class TestGlance:
+    ROWS = tuple(
+        (f"{text} {1100 + 37 * row:,}.00", x, 20 + 15 * row)
+        for row in range(24)
+        for text, x in (("Bill", 30), ("Fee", 170))
+    )
+
+    @pytest.fixture
+    def glanced(self, engine, monkeypatch):
+        crops, glance = [], engine.glance
+        monkeypatch.setattr(engine, "glance", lambda some: crops.extend(some) or glance(some))
+        return crops
+
+    def test_it_reads_most_of_a_crisp_page(self, engine, glanced):
+        assert texts(read(engine, draw(self.ROWS, height=400))) == expected(self.ROWS)
+        assert len(glanced) > len(self.ROWS) / 2
+
+    def test_a_worn_page_gets_none(self, engine, glanced):
+        page = cv2.GaussianBlur(draw(self.ROWS, height=400), (0, 0), 3.2)
+        assert len(read(engine, page).lines) >= 40 and not glanced
+
+    def test_a_doubtful_one_is_never_kept(self, engine, monkeypatch):
+        def unsure(crops):
+            codes = np.array([[ord("7"), ord("1"), 0, 0]], np.uint32)
+            return [Frames(codes, np.array([[0.95, 0.05, 0, 0]], np.float32)) for _ in crops]
+
+        monkeypatch.setattr(engine, "glance", unsure)
+        assert texts(read(engine, draw(self.ROWS, height=400))) == expected(self.ROWS)

@@ -12,9 +12,10 @@ from verifield.ocr.pixels import Image, Quads, grey, resize
 
 LETTER_HEIGHT = 10.0
 MOST_PIXELS = 16e6
-TILE_SIDE = 1150
+TILE_SIDE = 900
 """The detector takes 250 MB for each million pixels."""
 TILE_OVERLAP = 160
+WIDEST_TILE = 2750
 FAINTEST_EDGE = 14
 KEPT_MARGIN = 24
 
@@ -46,9 +47,8 @@ def _detect_in_tiles(engine: Engine, image: Image) -> Quads:
     """Bands that span the page's width, so that no line is cut; the detector's memory grows with its input."""
     height, width = image.shape[:2]
     band_height = max(3 * TILE_OVERLAP, TILE_SIDE**2 // width)
-    widest = TILE_SIDE**2 // (3 * TILE_OVERLAP)
     found = []
-    for (top, bottom, rows), (left, right, columns) in product(_spans(height, band_height), _spans(width, widest)):
+    for (top, bottom, rows), (left, right, columns) in product(_spans(height, band_height), _spans(width, WIDEST_TILE)):
         quads = engine.detect(image[top:bottom, left:right]) + np.array([left, top], np.float32)
         x, y = quads.mean(axis=1).T
         found.append(quads[(rows[0] <= y) & (y < rows[1]) & (columns[0] <= x) & (x < columns[1])])

@@ -1,7 +1,7 @@
 """The two interfaces of OCR: an engine runs the models, and a reader gets a page read, here or elsewhere."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from verifield.model.prepared import PageRequest
 from verifield.model.reading import PageReading
@@ -25,6 +25,16 @@ class Engine(Hashable, Protocol):
 
     def recognize(self, crops: Sequence["Image"]) -> list["Frames"]:
         """For each upright crop of one line, frames that span its width evenly."""
+
+
+@runtime_checkable
+class Glancing(Protocol):
+    """An engine may also have a cheaper way to read, for pages of crisp print."""
+
+    @property
+    def can_glance(self) -> bool: ...
+
+    def glance(self, crops: Sequence["Image"]) -> list["Frames"]: ...
 
 
 class Reader(Protocol):

@@ -18,6 +18,7 @@ RULE_LENGTH = 2.5
 LETTER_HEIGHTS = 0.3, 1.15
 WORD_GAP = 0.9
 SIGN_REACH = 0.9
+MOST_DASHES = 3000
 FAINTEST = 0.33
 """Of the contrast of the text that was read. Show-through and watermarks are fainter."""
 
@@ -61,7 +62,7 @@ class Leftovers:
         height = float(sides(line)[1])
         left, top, right, bottom = marks.T
         wide, high, middle = (right - left) / height, (bottom - top) / height, (top + bottom) / 2
-        is_dash = (wide > 0.15) & (wide < 0.8) & (high < 0.2) & (wide > 1.6 * high)
+        is_dash = _is_dash(wide, high)
         is_letter = (high > LETTER_HEIGHTS[0]) & (high < 0.9) & (wide < 1)
         reaches = []
         for edge, sign in ((line[[0, 3]].mean(axis=0), -1), (line[[1, 2]].mean(axis=0), 1)):
@@ -73,6 +74,20 @@ class Leftovers:
             seen = alone and len(close) <= 2 and all(map(self._is_dark, marks[close]))
             reaches.append(float(far[close].max()) + 0.2 if seen else 0.0)
         return reaches[0], reaches[1]
+
+    def lone_dashes(self, figures: list[int]) -> list[Quads]:
+        """Those level with one of these lines and apart from all: an empty cell's, or a minus in accounting format."""
+        unit, marks = self.line_height, self._marks
+        lines = np.concatenate([self._lines.min(axis=1), self._lines.max(axis=1)], axis=1)
+        levels = self._lines[figures, :, 1].mean(axis=1)
+        found = []
+        for mark in marks[_is_dash(*(marks[:, 2:] - marks[:, :2]).T / unit)][:MOST_DASHES]:
+            level = levels[np.abs(levels - (mark[1] + mark[3]) / 2) < 0.2 * unit]
+            is_alone = len(level) and _count_near(marks, mark, 1.5 * unit, 0.3 * unit) == 1
+            if is_alone and not _count_near(lines, mark, SIGN_REACH * unit, 0) and self._is_dark(mark):
+                margin, y = 0.25 * unit, float(np.median(level))
+                found.append(self._quad(mark[0] - margin, y - unit / 2, mark[2] + margin, y + unit / 2))
+        return found
 
     def text_like_rows(self) -> list[Row]:
         """Each is one line high."""
@@ -112,15 +127,17 @@ class Leftovers:
         if is_no_text or bottom - top > 1.4 * unit or not self._is_dark(box):
             return None
         half = max(0.7 * (bottom - top), unit / 2)
-        x0, x1, y = left - 0.25 * unit, right + 0.25 * unit, (top + bottom) / 2
-        quad = np.array([[x0, y - half], [x1, y - half], [x1, y + half], [x0, y + half]], np.float32)
+        y = (top + bottom) / 2
+        quad = self._quad(left - 0.25 * unit, y - half, right + 0.25 * unit, y + half)
         is_level = (np.abs(self._lines[:, :, 1].mean(axis=1) - y) < 0.25 * unit).any()
-        return Row(self._to_image(quad), len(letters), bool(is_level and 0.45 < (bottom - top) / unit < 0.9))
+        return Row(quad, len(letters), bool(is_level and 0.45 < (bottom - top) / unit < 0.9))
 
     def _is_dark(self, box: Boxes) -> bool:
-        left, top, right, bottom = box
-        corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
-        return self._ink.contrast(self._to_image(corners), margin=3) >= FAINTEST * self._ink.text_contrast
+        return self._ink.contrast(self._quad(*box), margin=3) >= FAINTEST * self._ink.text_contrast
+
+    def _quad(self, left: float, top: float, right: float, bottom: float) -> Quads:
+        """In the image's pixels."""
+        return self._to_image(np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32))
 
     def _take_rules(self, mask: Image) -> Quads:
         """Finds long straight strokes, and clears them from the mask."""
@@ -144,6 +161,15 @@ class Leftovers:
 
     def _to_image(self, points: Quads) -> Quads:
         return np.asarray((points + self._origin) @ self._axes, np.float32)
+
+
+def _is_dash(width: Boxes, height: Boxes) -> NDArray[np.bool_]:
+    return (width > 0.15) & (width < 0.8) & (height < 0.2) & (width > 1.6 * height)
+
+
+def _count_near(boxes: Boxes, box: Boxes, across: float, down: float) -> int:
+    reach = np.array([across, down])
+    return int(((boxes[:, :2] < box[2:] + reach) & (boxes[:, 2:] > box[:2] - reach)).all(axis=1).sum())
 
 
 def _boxes(mask: Image) -> Boxes:

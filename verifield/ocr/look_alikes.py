@@ -10,6 +10,7 @@ from verifield.ocr.frames import Frames
 DIGIT_ODDS, WORD_ODDS = 40, 150
 """The odds for a character that fits. So one changes only to another that the recogniser also saw."""
 _MEANT = {"O": "0", "o": "0", "l": "1", "I": "1", "S": "$"}
+_DASH_LIKE = [ord(mark) for mark in "‐–—−_=~.,·•。一二三"]
 _AMOUNT = re.compile(r"(?:(?<![^\W\d_])S(?=[\dO]))?[\dOolI][\dOolI,']*[.,][\dOolI]{2}(?![\w.,])")
 _WORD = re.compile(r"\b[^\W\d_]{5,}\b")
 
@@ -19,6 +20,11 @@ def favour_amounts(frames: Frames) -> Frames:
     amounts = [found for found in _AMOUNT.finditer(text) if sum(map(str.isdigit, found[0])) >= 2]
     places = (at for found in amounts for at in range(*found.span()))
     return _favour(frames, {at: _MEANT[text[at]] for at in places if text[at] in _MEANT}, DIGIT_ODDS)
+
+
+def as_dash(frames: Frames) -> Frames:
+    """For a mark that has a dash's shape. Alone, with no letters to give its size, it is taken for many things."""
+    return Frames(np.where(np.isin(frames.codes, _DASH_LIKE), np.uint32(ord("-")), frames.codes), frames.probabilities)
 
 
 def words_in(frames: Frames) -> list[str]:

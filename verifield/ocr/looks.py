@@ -7,7 +7,7 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from verifield.ocr.engine import Engine
+from verifield.ocr.engine import Engine, Glancing
 from verifield.ocr.frames import Frames
 from verifield.ocr.lines import Line
 from verifield.ocr.look_alikes import favour_amounts, favour_words, words_in
@@ -17,6 +17,9 @@ from verifield.ocr.pixels import Image, Quads, crop, grey, grown, resize, sides
 PROSE_DOUBT = 0.12
 FIGURE_DOUBT = 0.02
 ILLEGIBLE = 0.75
+FEWEST_TO_GLANCE = 40
+SAMPLE = 12
+"""Lines read with care, spread over the page. It is crisp if at most one of them is in any doubt."""
 
 
 def first_look(image: Image, quad: Quads) -> Image:
@@ -39,6 +42,28 @@ def wide_look(image: Image, quad: Quads) -> Image:
 def read_lines(engine: Engine, image: Image, quads: Sequence[Quads]) -> list[Line]:
     seen = engine.recognize([first_look(image, quad) for quad in quads])
     return [Line(quad, favour_amounts(frames)) for quad, frames in zip(quads, seen, strict=True)]
+
+
+def read_page_lines(engine: Engine, image: Image, quads: Sequence[Quads]) -> list[Line]:
+    """On a crisp page a line gets only a glance, unless that leaves any doubt."""
+    if len(quads) < FEWEST_TO_GLANCE or not (isinstance(engine, Glancing) and engine.can_glance):
+        return read_lines(engine, image, quads)
+
+    def read_with_care(indexes: list[int]) -> dict[int, Line]:
+        return dict(zip(indexes, read_lines(engine, image, [quads[index] for index in indexes]), strict=True))
+
+    def unread() -> list[int]:
+        return [index for index in range(len(quads)) if index not in lines]
+
+    lines = read_with_care(np.linspace(0, len(quads) - 1, SAMPLE).astype(int).tolist())
+    if sum(line.frames.doubt > FIGURE_DOUBT for line in lines.values()) <= 1:
+        rest = unread()
+        seen = engine.glance([crop(image, grown(quads[index], 0, 0, -0.06)) for index in rest])
+        for index, frames in zip(rest, seen, strict=True):
+            if frames.text and frames.doubt <= FIGURE_DOUBT:
+                lines[index] = Line(quads[index], favour_amounts(frames))
+    lines |= read_with_care(unread())
+    return [lines[index] for index in range(len(quads))]
 
 
 def turn_strays(engine: Engine, image: Image, lines: list[Line]) -> None:

@@ -12,7 +12,16 @@ from verifield.ocr.frames import BLANK, Frames
 from verifield.ocr.model_files import ModelFiles, find_model
 from verifield.ocr.pixels import Image, Quads
 from verifield.ocr.runtime import Runtime, Tensor, open_runtime
-from verifield.ocr.tensors import FRAME_WIDTH, LINE_HEIGHT, LOW_LINE_HEIGHT, line_padding, line_tensor, page_tensor
+from verifield.ocr.tensors import (
+    FRAME_WIDTH,
+    GLANCE_HEIGHT,
+    GLANCE_STRETCH,
+    LINE_HEIGHT,
+    LOW_LINE_HEIGHT,
+    line_padding,
+    line_tensor,
+    page_tensor,
+)
 from verifield.settings import Settings
 
 CORE_THRESHOLD = 0.2
@@ -36,12 +45,20 @@ class NativeEngine:
         return quads_from_map(self.runtime.text_map(page_tensor(image))[:height, :width])
 
     def recognize(self, crops: Sequence[Image]) -> list[Frames]:
+        return self._read(crops, LOW_LINE_HEIGHT if self.can_glance else LINE_HEIGHT)
+
+    @property
+    def can_glance(self) -> bool:
+        # ONNX Runtime holds the input to the height that the export states.
+        return self._settings.model_size == "small" and self._settings.ocr_runtime == "openvino"
+
+    def glance(self, crops: Sequence[Image]) -> list[Frames]:
+        return self._read(crops, GLANCE_HEIGHT, GLANCE_STRETCH)
+
+    def _read(self, crops: Sequence[Image], height: int, stretch: float = 1.0) -> list[Frames]:
         if not crops:
             return []
-        # ONNX Runtime holds the input to the height that the export states.
-        is_low = self._settings.model_size == "small" and self._settings.ocr_runtime == "openvino"
-        height = LOW_LINE_HEIGHT if is_low else LINE_HEIGHT
-        tops = self.runtime.top_classes([line_tensor(crop, height) for crop in crops])
+        tops = self.runtime.top_classes([line_tensor(crop, height, stretch) for crop in crops])
         read = []
         for crop, (classes, probabilities) in zip(crops, tops, strict=True):
             codes, end = self._alphabet[classes], len(classes) - line_padding(crop) // FRAME_WIDTH

@@ -50,14 +50,18 @@ def recognizer(core: Any, model: Any, int8: bool) -> Any:
     return model
 
 
-def encoder_part(model: Any, line_height: int) -> Any:
-    """The recogniser up to its output layer."""
+def encoder_part(model: Any) -> Any:
+    """The recogniser up to its output layer, for lines of any height."""
     product = _output_product(model)
     features = product.input_value(0)
     if product.get_attributes()["transpose_a"]:
         features = ops.transpose(features, [0, 2, 1]).output(0)
     encoder = ov.Model([features], model.get_parameters()).clone()
-    encoder.reshape([1, 3, line_height, -1])
+    pool = next(node for node in encoder.get_ordered_ops() if node.get_type_name() == "AvgPool")
+    step = pool.get_attributes()["kernel"][1]
+    one_row = ops.reduce_mean(pool.input_value(0), [2], keep_dims=True)
+    pool.output(0).replace(ops.avg_pool(one_row, [1, step], [0, 0], [0, 0], [1, step], True).output(0))
+    encoder.reshape([1, 3, -1, -1])
     return encoder
 
 

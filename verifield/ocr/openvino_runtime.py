@@ -3,7 +3,9 @@
 import platform
 import shutil
 import tempfile
+from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -28,8 +30,7 @@ class OpenVinoRuntime:
     ) -> None:
         self._detector, self._recognizer, self._threads = detector, recognizer, threads
         self._shortlist = graphs.shortlist(alphabet)
-        self._core = ov.Core()
-        self._encoders: dict[int, Any] = {}
+        self._core, self._pool = ov.Core(), ThreadPoolExecutor(threads)
         abilities = self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         fast_int8 = "INT8" in abilities and platform.machine().lower() in ("x86_64", "amd64")
         self._int8 = precision == "int8" or (precision == "auto" and fast_int8)
@@ -44,12 +45,17 @@ class OpenVinoRuntime:
         return text_map
 
     def top_classes(self, lines: Sequence[Tensor]) -> list[TopClasses]:
+        # Lines of one width go together, since a change of width costs as much as a short line.
+        waiting = deque(sorted(range(len(lines)), key=lambda index: -lines[index].shape[-1]))
         encoded: dict[int, Tensor] = {}
-        queue = self._encoder(lines[0].shape[1])
-        queue.set_callback(lambda request, i: encoded.update({i: request.get_output_tensor().data[0].copy()}))
-        for index in sorted(range(len(lines)), key=lambda i: -lines[i].shape[-1]):
-            queue.start_async([lines[index][None]], index)
-        queue.wait_all()
+
+        def encode(request: Any) -> None:
+            with suppress(IndexError):
+                while True:
+                    index = waiting.popleft()
+                    encoded[index] = request.infer([lines[index][None]], share_inputs=True)[0][0]
+
+        list(self._pool.map(encode, self._encoders))
         features = [encoded[index] for index in range(len(lines))]
         ends = np.cumsum([len(frames) for frames in features])[:-1]
         classes, probabilities = self._classify(np.concatenate(features))
@@ -72,14 +78,11 @@ class OpenVinoRuntime:
         options = {"INFERENCE_NUM_THREADS": self._threads, "CPU_RUNTIME_CACHE_CAPACITY": 200}
         return self._compile(model, self._floats, options).create_infer_request()
 
-    def _encoder(self, line_height: int) -> Any:
-        if line_height not in self._encoders:
-            encoder = graphs.encoder_part(self._recognizer_model, line_height)
-            options = {"INFERENCE_NUM_THREADS": self._threads, "NUM_STREAMS": self._threads}
-            self._encoders[line_height] = ov.AsyncInferQueue(
-                self._compile(encoder, self._floats, options), self._threads
-            )
-        return self._encoders[line_height]
+    @cached_property
+    def _encoders(self) -> list[Any]:
+        options = {"INFERENCE_NUM_THREADS": self._threads, "NUM_STREAMS": self._threads}
+        encoder = self._compile(graphs.encoder_part(self._recognizer_model), self._floats, options)
+        return [encoder.create_infer_request() for _ in range(self._threads)]
 
     @cached_property
     def _output_layers(self) -> list[Any]:

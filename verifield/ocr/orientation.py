@@ -58,12 +58,13 @@ def _quarter_turns(engine: Engine, image: Image, quads: Quads) -> int:
     def read(chosen: Quads) -> list[Frames]:
         return engine.recognize([crop(image, quad) for quad in chosen])
 
-    as_found = read(witnesses[:FIRST_WITNESSES])
-    # Digits such as 0, 6, 8 and 9 read well either way up.
-    has_letters = len({letter for frames in as_found for letter in frames.text} - set("01689.,- ")) >= 5
-    if not sideways and has_letters and np.mean([frames.score for frames in as_found]) >= PLAINLY_UPRIGHT:
-        return 0
-    as_found += read(witnesses[FIRST_WITNESSES:])
+    as_found: list[Frames] = []
+    for some in np.split(witnesses, [FIRST_WITNESSES, 2 * FIRST_WITNESSES]):
+        as_found += read(some)
+        # Digits such as 0, 6, 8 and 9 read well either way up.
+        has_letters = len({letter for frames in as_found for letter in frames.text} - set("01689.,- ")) >= 5
+        if not sideways and has_letters and np.mean([frames.score for frames in as_found]) >= PLAINLY_UPRIGHT:
+            return 0
     flipped = read(turned(witnesses, 2))
     prejudice = 1.0 if sideways else 1.1
     return sideways + 2 * (sum(map(legibility, flipped)) > prejudice * sum(map(legibility, as_found)))

@@ -12,10 +12,10 @@ from verifield.ocr.glyphs import disprove
 from verifield.ocr.ink import Ink
 from verifield.ocr.leftovers import Leftovers
 from verifield.ocr.lines import Line
-from verifield.ocr.looks import look_again, read_lines, turn_strays
+from verifield.ocr.looks import look_again, read_page_lines, turn_strays
 from verifield.ocr.orientation import find_oriented_lines
 from verifield.ocr.pixels import Image, Quads, decode_image, sides
-from verifield.ocr.unread import is_noise, read_marks_beside, read_skipped_rows
+from verifield.ocr.unread import is_noise, read_lone_dashes, read_marks_beside, read_skipped_rows
 
 PAGE_CONTRAST = 150.0
 """Of ordinary print, for a page on which no line was read."""
@@ -44,7 +44,7 @@ def _read_image(engine: Engine, image: Image) -> tuple[list[Line], Quads]:
     """The lines of text, and the ends of the drawn rules."""
     ink = Ink.of(image)
     quads, angle = find_oriented_lines(engine, image, ink.letter_height)
-    lines = read_lines(engine, image, list(quads))
+    lines = read_page_lines(engine, image, list(quads))
     turn_strays(engine, image, lines)
     look_again(engine, image, lines)
     lines = [line for line in lines if not is_noise(line.frames)]
@@ -52,7 +52,7 @@ def _read_image(engine: Engine, image: Image) -> tuple[list[Line], Quads]:
     ink.text_contrast = float(np.median([ink.contrast(line.quad) for line in lines])) if lines else PAGE_CONTRAST
     leftovers = Leftovers(ink, np.array([line.quad for line in lines], np.float32).reshape(-1, 4, 2), angle)
     read_marks_beside(engine, image, lines, leftovers)
-    lines += read_skipped_rows(engine, image, lines, leftovers)
+    lines += read_skipped_rows(engine, image, lines, leftovers) + read_lone_dashes(engine, image, lines, leftovers)
 
     for line in lines:
         restore_spaces(line, ink)

@@ -11,7 +11,7 @@ from verifield.ocr.engine import Engine, Reader
 if TYPE_CHECKING:
     from verifield.settings import Settings
 
-VERSION = 1
+VERSION = 2
 """Of `read_page` and all below it. Raising it has pages read again."""
 
 

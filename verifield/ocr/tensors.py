@@ -8,10 +8,13 @@ from verifield.ocr.runtime import Tensor
 LINE_HEIGHT = 48
 LOW_LINE_HEIGHT = 40
 """The small recogniser reads as well at this height as at the one it was trained on, and a quarter faster."""
+GLANCE_HEIGHT = 32
+GLANCE_STRETCH = 1.07
+"""Crisp print can be pressed flatter still, if it keeps most of its width."""
 FRAME_WIDTH = 8
 DETECTOR_STRIDE = 32
 # Each new width costs the runtime a round of kernel compilation, so lines are stretched to the nearest of these.
-LINE_WIDTHS = np.unique(np.round(np.geomspace(32, 4096, 46) / FRAME_WIDTH).astype(int) * FRAME_WIDTH)
+LINE_WIDTHS = np.unique(np.round(np.geomspace(32, 4096, 28) / FRAME_WIDTH).astype(int) * FRAME_WIDTH)
 
 _DETECTOR_MEAN = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None]
 _DETECTOR_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None]
@@ -25,15 +28,15 @@ def page_tensor(image: Image) -> Tensor:
     return np.ascontiguousarray(tensor, np.float32)
 
 
-def line_tensor(crop: Image, height: int = LINE_HEIGHT) -> Tensor:
+def line_tensor(crop: Image, height: int = LINE_HEIGHT, stretch: float = 1.0) -> Tensor:
     padding = line_padding(crop)
-    width = line_width(crop, height, padding)
+    width = line_width(crop, height * stretch, padding)
     tensor = np.zeros((3, height, width), np.float32)
     tensor[:, :, : width - padding] = _planes(resize(crop, width - padding, height)) * np.float32(2 / 255) - 1
     return tensor
 
 
-def line_width(crop: Image, height: int = LINE_HEIGHT, padding: int = 0) -> int:
+def line_width(crop: Image, height: float = LINE_HEIGHT, padding: int = 0) -> int:
     natural_width = crop.shape[1] * height / crop.shape[0] + padding
     return int(LINE_WIDTHS[np.abs(np.log(LINE_WIDTHS / natural_width)).argmin()])
 

@@ -1,5 +1,7 @@
 """Reads what the detector skipped: a sign beside a number, a lone digit, a whole row."""
 
+import re
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from verifield.ocr.engine import Engine
 from verifield.ocr.frames import Frames
 from verifield.ocr.leftovers import Leftovers, Row
 from verifield.ocr.lines import Line
+from verifield.ocr.look_alikes import as_dash
 from verifield.ocr.looks import look_again, read_lines
 from verifield.ocr.pixels import Image, Quads, grown, sides
 
@@ -14,6 +17,7 @@ LEGIBLE = 0.8
 LONE_LEGIBLE = 0.93
 MOST_ROWS = 300
 """Beyond these, the largest, a page is a picture. Its other marks aren't tried."""
+_AMOUNT = re.compile(r"\d[.,]\d\d")
 
 
 def is_noise(frames: Frames) -> bool:
@@ -33,6 +37,15 @@ def read_marks_beside(engine: Engine, image: Image, lines: list[Line], leftovers
             line.signals["lengthened"] = 1
         else:
             line.signals["mark_beside"] = 1
+
+
+def read_lone_dashes(engine: Engine, image: Image, lines: list[Line], leftovers: Leftovers) -> list[Line]:
+    figures = [index for index, line in enumerate(lines) if _AMOUNT.search(line.frames.text)]
+    found = read_lines(engine, image, leftovers.lone_dashes(figures))
+    for line in found:
+        line.frames = as_dash(line.frames)
+        line.is_unread = line.frames.text != "-"
+    return found
 
 
 def read_skipped_rows(engine: Engine, image: Image, lines: list[Line], leftovers: Leftovers) -> list[Line]:
