@@ -44,8 +44,12 @@ def assemble(
 
     if not consultation.pending:
         if review:
-            layout, structured = review.decide(draft, layout, structured)
+            if review.rewrite(draft, structured):
+                del layout, structured
+                layout, structured = review.arrange_again(draft)
+            review.decide(draft, layout, structured)
         result.pages = draft.pages
+        draft.evidence, structured.sums = {}, []  # the tables need their room
         conclude(result, layout, structured, settings, consultation.failures())
         if review:
             review.sign_off()

@@ -1,5 +1,7 @@
 """Brings people's decisions into a document, after the machine's last round, so that its questions stay the same."""
 
+from dataclasses import replace
+
 from verifield.assemble.draft import Draft
 from verifield.layout.analyse import Layout
 from verifield.model.data import Check
@@ -30,27 +32,36 @@ class Review:
         self._result, self._options = result, options
         self.recall = Recall(consultation)
         """The draft must put its questions to this."""
+        self._by_llm: Structured | None = None
+        """The machine's arrangement, if an LLM had a part in it."""
         result.decisions = [decision.afresh() for decision in result.decisions]
         undone = {decision.action.decision for decision in result.decisions if isinstance(decision.action, Undo)}
         for decision in result.decisions:
             decision.state = "undone" if decision.number in undone else "applied"
         self._standing = [decision for decision in result.decisions if decision.state == "applied"]
 
-    def decide(self, draft: Draft, layout: Layout, structured: Structured) -> tuple[Layout, Structured]:
-        """Takes the machine's arrangement, and gives the one that people's texts, edits and waivers make of it."""
-        blocks = Blocks(draft.pages)
+    def rewrite(self, draft: Draft, structured: Structured) -> bool:
+        """Brings in people's texts. If there are any, the machine's arrangement must give way to `arrange_again`."""
         lift_blame(draft.evidence)
-        if rewritten := settle_texts(self._standing, blocks):
+        if rewritten := settle_texts(self._standing, Blocks(draft.pages)):
             draft.forget(rewritten)
-            self.recall.rewritten, before = rewritten, structured
-            layout, structured = draft.arrange(with_llm=bool(self.recall.earlier or self._options.json_schema))
-            self.recall.flag_side_effects(before, structured)
-            lift_blame(draft.evidence)
+            self.recall.rewritten = rewritten
+            self._by_llm = structured if self.recall.earlier or self._options.json_schema else None
+        return bool(rewritten)
+
+    def arrange_again(self, draft: Draft) -> tuple[Layout, Structured]:
+        layout, structured = draft.arrange(with_llm=self._by_llm is not None)
+        if self._by_llm:
+            self.recall.flag_side_effects(self._by_llm, structured)
+        lift_blame(draft.evidence)
+        return layout, structured
+
+    def decide(self, draft: Draft, layout: Layout, structured: Structured) -> None:
+        """Brings in people's edits and waivers."""
         if any(isinstance(decision.action, DataAction) for decision in self._standing):
-            self._edit(draft, layout, structured, blocks)
+            self._edit(draft, layout, structured)
         waived = {name for decision in self._standing if (name := _waive(decision, structured))}
         Witness([each for each in structured.sums if each.check not in waived], draft.evidence).blame()
-        return layout, structured
 
     def sign_off(self) -> None:
         """What people said of the concluded result as a whole."""
@@ -66,14 +77,16 @@ class Review:
         elif not result.reasons:
             result.status = DocumentStatus.ACCEPTED
 
-    def _edit(self, draft: Draft, layout: Layout, structured: Structured, blocks: Blocks) -> None:
+    def _edit(self, draft: Draft, layout: Layout, structured: Structured) -> None:
         schema, context = self._options.json_schema, Context.of(draft.pages, layout, self._options.locale)
         kind = None if schema else kind_of_type(structured.document_type)
-        before = kind.findings(context, structured) if kind else None
-        editor = Editor(structured, blocks, schema)
+        before = replace(kind.findings(context, structured), data=None, citations={}, sums=[]) if kind else None
+        editor = Editor(structured, Blocks(draft.pages), schema)
         editor.apply(self._standing)
         if editor.has_edited:
             if kind and before:
+                redone = {check.name for check in before.checks}
+                structured.sums = [each for each in structured.sums if each.check not in redone]  # to make room
                 checks.replace_findings(structured, before, kind.findings(context, structured))
             if schema:
                 checks.recheck_schema(structured, schema)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
@@ -24,7 +24,8 @@ class Kind:
 
     def findings(self, context: Context, structured: Structured) -> Structured:
         """All that follows from the data as it stands, and nothing that its reader saw for itself."""
-        found = Structured(structured.document_type, deepcopy(structured.data), deepcopy(structured.citations))
+        citations = {pointer: replace(citation) for pointer, citation in structured.citations.items()}
+        found = Structured(structured.document_type, deepcopy(structured.data), citations)
         if structured.data is not None:
             self.check(context, found)
         return found

@@ -18,6 +18,9 @@ from verifield.structure.pointers import general, value_at
 from verifield.structure.schema.arrange import arrange
 from verifield.structure.schema.source import Json
 
+MOST_PAGES = 500
+"""Two arrangements of a longer document don't fit in memory. What the rules leave open then goes to a person."""
+
 _INDEX = re.compile(r"(?<=/)\d+(?=/|$)")
 _LIFTED_BY_THE_RULES = {"unconfirmed", "rival", "sign", "inferred", "in_a_sentence", "may_be_a_total"}
 
@@ -25,7 +28,7 @@ _LIFTED_BY_THE_RULES = {"unconfirmed", "rival", "sign", "inferred", "in_a_senten
 def rearrange(context: Context, by_rules: Structured, settings: Settings, consultation: Consultation) -> Structured:
     """The LLM's version of a built-in type, if that type's own checks find it better. Else `by_rules` itself."""
     kind = kind_of_type(by_rules.document_type)
-    if kind is None or not settings.llm_enabled:
+    if kind is None or not settings.llm_enabled or len(context.pages) > MOST_PAGES:
         return by_rules
     return _better_of(context, kind, by_rules, arrange(context, _schema_to_ask(kind), settings, consultation))
 

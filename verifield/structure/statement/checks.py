@@ -1,7 +1,7 @@
 """A statement's checks. They hold `data` against the page, whoever arranged it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,17 +75,20 @@ def check_against(context: Context, structured: Structured, found: Survey) -> No
     ]
     section_of = {line.index: entry.section for entry in found.tables.entries for line in entry.lines}
     sections: list[object] = []
-    line_of = {word.block.id: line.index for line in found.lines for word in line.row.words}
+    moves = []
     for index, row in enumerate(rows):
         amount, balance = (printed(f"/transactions/{index}/{key}", row.get(key)) for key in ("amount", "balance"))
-        number = row.get("account") or 0
-        anchor = amount or balance
-        sections.append(section_of.get(line_of.get(anchor.block_id, 0)) if anchor else None)
+        moves.append(Move(amount, balance, row.get("postingDate") or row.get("date") or ""))
+    line_of = _lines_of(found, (anchor.block_id for move in moves if (anchor := move.amount or move.balance)))
+    for row, move in zip(rows, moves, strict=True):
+        number, anchor = row.get("account") or 0, move.amount or move.balance
+        sections.append(section_of.get(line_of[anchor.block_id]) if anchor else None)
         if 0 <= number < len(terms) and anchor:
-            terms[number].moves.append(Move(amount, balance, row.get("postingDate") or row.get("date") or ""))
-            terms[number].places.append(line_of.get(anchor.block_id, 0))
+            terms[number].moves.append(move)
+            terms[number].places.append(line_of[anchor.block_id])
         else:
             structured.doubts.append("A transaction has no account, or no amount that is printed.")
+    del section_of, line_of  # this is where a long statement takes most memory
 
     ledgers: list[Ledger | None] = [*found.ledgers] if len(found.ledgers) == len(terms) else [None] * len(terms)
     for own, ledger in zip(terms, ledgers, strict=True):
@@ -103,6 +106,13 @@ def check_against(context: Context, structured: Structured, found: Survey) -> No
     structured.checks.append(check_faults("unused_rows", unused, passed, failed))
     structured.doubts += _missing(accounts, rows, found)
     _lift_settled_doubts(structured, doubted)
+
+
+def _lines_of(found: Survey, block_ids: Iterable[str]) -> dict[str, int]:
+    line_of = dict.fromkeys(block_ids, 0)
+    for line in found.lines:
+        line_of.update((word.block.id, line.index) for word in line.row.words if word.block.id in line_of)
+    return line_of
 
 
 def _sums(own: _Terms, ledger: Ledger | None) -> Iterator[Sum]:

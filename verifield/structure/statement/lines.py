@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from verifield.layout.text import Row, Run
@@ -17,6 +18,7 @@ _MAY_HOLD_DATE = re.compile(r"\d[./\-–] ?\d|\d\d \d\d \d{4}|(?<!\d)\d\d?(?!\d)
 _OPENS_AMOUNT = re.compile(r"[-+−–(]?[$€£₹]?[-−–(]?")
 _THOUSANDS = re.compile(r"[-+]?\d{1,3}(?: \d{3})*")
 _LONGEST_CELL, _LONGEST_RUN = 32, 240
+_parse_date = lru_cache(maxsize=1024)(parse_date)  # the rows of one day share their date
 
 
 @dataclass(slots=True, eq=False)
@@ -118,7 +120,7 @@ def _cells(run: Run, conventions: Conventions) -> Iterator[Cell]:
             yield Cell(run, "text")
     elif money := plain_money(text, conventions):
         yield Cell(run, "money", money=money)
-    elif len(text) <= _LONGEST_CELL and (date := parse_date(text.strip("*'·:|"), conventions)):
+    elif len(text) <= _LONGEST_CELL and (date := _parse_date(text.strip("*'·:|"), conventions)):
         yield Cell(run, "date", date=date)
     elif money := read_money(text, conventions):
         yield Cell(run, "money", money=money)

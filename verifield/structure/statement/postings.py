@@ -1,7 +1,7 @@
 """An account's entries as transactions, each with its date."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from verifield.layout.text import Run
@@ -21,7 +21,7 @@ class Posting:
     """Its own, or the one printed above for the whole day."""
     is_sure: bool = True
     """False for a line with no date among lines that all have one."""
-    details: list[Run] = field(default_factory=list)
+    details: Sequence[Run] = ()
     """Its description in a second listing."""
     reference: Run | None = None
 

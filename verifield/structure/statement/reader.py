@@ -129,11 +129,11 @@ def _as_printed(runs: list[Run]) -> str:
     return runs[0].text + "".join(gap + run.text for gap, run in zip(gaps, runs[1:], strict=True))
 
 
-def _description(words: list[Run], again: list[Run]) -> list[Run]:
+def _description(words: list[Run], again: Sequence[Run]) -> list[Run]:
     """A second listing's words take the place of the first's if they go on from them, and else are added."""
     if not again:
         return words
     first, second = ("".join("".join(run.text for run in runs).split()).casefold() for runs in (words, again))
     if second in first:
         return words
-    return again if second.startswith(first) else words + again
+    return [*again] if second.startswith(first) else [*words, *again]
