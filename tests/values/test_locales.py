@@ -39,6 +39,7 @@ def test_no_currency_parts_an_amount_from_its_sign(place):
         ("¥1，234.50", "zh_CN", "1234.50", "CNY"),
         ("£5·25", None, "5.25", "GBP"),
         ("5.25 L", "es_HN", "5.25", None),
+        ("Cola (1.50 L)", None, "1.50", None),
         ("(VAT 5.25)", None, "5.25", None),
         ("SHIRT -L 5.25", None, "5.25", None),
     ],

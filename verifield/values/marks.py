@@ -71,7 +71,7 @@ _MAYBE_CURRENCY = "|".join([*map(re.escape, sorted([*_WORDLIKE_SYMBOLS, *_WORDLI
 _SIGN_AND_MAYBE_CURRENCY = re.compile(
     rf"(?<![\w{DASHES}])([{DASHES}(])(?![A-Z][{SPACES}]\Z)(?:{_MAYBE_CURRENCY})[{SPACES}]?\Z"
 )
-_MAYBE_CURRENCY_AND_BRACKET = re.compile(rf"[{SPACES}]?(?:{_MAYBE_CURRENCY})?\)")
+_MAYBE_CURRENCY_AND_BRACKET = re.compile(rf"[{SPACES}]?(?![A-Z]\))(?:{_MAYBE_CURRENCY})?\)")
 _WORD_AFTER = re.compile(rf"({_LETTER}{{1,6}})(?:\.(?!\w)|(?![\w/&'’-]))")
 _LATER_SUFFIX = re.compile(rf"[\d.,'’{SPACES}]{{1,24}}(?:{_CURRENCY})(?![{SPACES}]?\d)|[\d.,'’{SPACES}]{{1,24}}€")
 _PHRASE_GOES_ON = re.compile(rf"[{SPACES}]({_LETTER}{{2,4}})")

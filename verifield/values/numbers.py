@@ -173,4 +173,4 @@ def _follows_letters(text: str, marks: Marks, floor: int) -> bool:
         return False
     before = text[marks.start - 1]
     is_times_sign = before in "xX" and not text[max(marks.start - 2, 0) : marks.start - 1].isalpha()
-    return before.isalnum() and not is_times_sign
+    return before.isalnum() and before not in "0123456789" and not is_times_sign
