@@ -22,8 +22,6 @@ from verifield.pages.picture import RenderedPage, capped_size, check_pixels, enc
 Image.MAX_IMAGE_PIXELS = None
 
 _FORMATS = {"image/png": "PNG", "image/jpeg": "JPEG", "image/tiff": "TIFF", "image/webp": "WEBP", "image/heic": "HEIF"}
-_SHARE_OF_LIMIT = {"WEBP": 0.3, "HEIF": 0.5}
-"""These decoders hold several copies of the image."""
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -34,13 +32,20 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _STRIP_PIXELS = 4_000_000
+LARGEST_KEPT_JPEG = 32_000_000
+"""Bytes. A larger one holds more than its picture, such as a phone's video."""
+LARGEST_LOADED_WHOLE = 100_000_000
+"""Bytes of a WebP or HEIC file, whose decoders hold all of it."""
 
 
 class ImageFile:
     def __init__(self, path: Path, media_type: str, max_pages: int, max_pixels: int) -> None:
         self._path = path
         self._format = _FORMATS[media_type]
-        self._max_pixels = int(max_pixels * _SHARE_OF_LIMIT.get(self._format, 1))
+        self._max_pixels = max_pixels
+        if self._format in ("WEBP", "HEIF") and path.stat().st_size > LARGEST_LOADED_WHOLE:
+            message = f"A WebP or HEIC file can have at most {LARGEST_LOADED_WHOLE:,} bytes. Save it as JPEG or TIFF."
+            raise BadInput("file_too_large", message)
         if self._format == "HEIF":
             import pillow_heif
 
@@ -55,11 +60,11 @@ class ImageFile:
     def prepare(self, page_number: int) -> RenderedPage:
         with self._opened() as image:
             image.seek(self._frames[page_number - 1])
-            check_pixels(*image.size, self._max_pixels, page_number)
+            check_pixels(*image.size, int(self._max_pixels * share_of_limit(image)), page_number)
             width, height = _size_in_points(image)
             size = capped_size(width, height, max(image.width / width, image.height / height))
             page = PreparedPage(page_number=page_number, width=round(width, 2), height=round(height, 2), need=OcrNeed())
-            if size == image.size and is_plain_jpeg(image):
+            if size == image.size and self._path.stat().st_size <= LARGEST_KEPT_JPEG and is_plain_jpeg(image):
                 return RenderedPage(page, self._path.read_bytes(), "jpg")
             image.draft(None, size)
             shown = _flattened(image, size)
@@ -109,6 +114,20 @@ class ImageFile:
             is_preview = isinstance(image, TiffImagePlugin.TiffImageFile) and image.tag_v2.get(254, 0) & 0b101
             if not is_preview:
                 yield frame
+
+
+def share_of_limit(image: Image.Image) -> float:
+    """The limit on pixels is meant for four bytes each. Some decoders hold more, or several copies of the image."""
+    if image.info.get("progressive"):
+        return 0.5 if image.mode != "L" else 1
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        tags = image.tag_v2
+        rows = min(
+            tags.get(TiffImagePlugin.TILELENGTH) or tags.get(TiffImagePlugin.ROWSPERSTRIP) or math.inf, image.height
+        )
+        strip = sum(tags.get(TiffImagePlugin.BITSPERSAMPLE, (1,))) / 8 * rows / image.height
+        return 1 if strip <= 1 else 0.5 if strip <= 4 else 0.3
+    return {"WEBP": 0.3, "HEIF": 0.5}.get(image.format or "", 1)
 
 
 def is_plain_jpeg(image: Image.Image) -> bool:

@@ -1,16 +1,22 @@
 """PDF files: opening them, noticing damage, and keeping the renderer's memory level."""
 
+import io
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pymupdf
+from PIL import Image
 from pymupdf import mupdf
 
 from verifield.model.errors import BadInput
 from verifield.model.page import Notice
 from verifield.pages import pdf_page
+from verifield.pages.crowding import too_complex
 from verifield.pages.display import ITEM, Display
 from verifield.pages.fonts import Fonts
+from verifield.pages.images import share_of_limit
 from verifield.pages.picture import RenderedPage, check_pixels
 
 pymupdf.TOOLS.mupdf_display_errors(False)
@@ -138,7 +144,7 @@ class PdfFile:
             elif part.pdf_is_indirect():
                 return False
             if size > MAX_CONTENT_BYTES:
-                raise _too_complex(page_number)
+                raise too_complex(page_number, f"{MAX_CONTENT_BYTES:,} bytes of drawing instructions")
         # A lost font is replaced by a standard one, in which its codes spell something else.
         fonts = source.pdf_dict_gets_inheritable("Resources").pdf_dict_gets("Font")
         has_fonts = all(fonts.pdf_dict_get_val(index).pdf_is_dict() for index in range(fonts.pdf_dict_len()))
@@ -146,14 +152,20 @@ class PdfFile:
 
     def _check_limits(self, display: Display, page_number: int) -> None:
         if sum(len(run.items) for run in display.runs) > MAX_GLYPHS * ITEM.itemsize:
-            raise _too_complex(page_number)
+            raise too_complex(page_number, f"{MAX_GLYPHS:,} characters")
         for image in (placed.image for placed in display.images):
-            # JPEG 2000 is decoded whole, in four bytes a sample.
-            is_costly = mupdf.ll_fz_compressed_image_type(image) == mupdf.FZ_IMAGE_JPX
-            check_pixels(image.w, image.h, self._max_pixels // (image.n if is_costly else 1), page_number)
+            is_large = image.w * image.h * image.n > self._max_pixels
+            check_pixels(image.w, image.h, int(self._max_pixels * (_share(image) if is_large else 1)), page_number)
             self._bytes_kept += image.w * image.h * image.n
 
 
-def _too_complex(page_number: int) -> BadInput:
-    message = f"Page {page_number} draws far more than any document does. Print it to a new PDF as an image."
-    return BadInput("page_too_complex", message)
+def _share(image: Any) -> float:
+    """Of the limit on pixels."""
+    kind = mupdf.ll_fz_compressed_image_type(image)
+    if kind == mupdf.FZ_IMAGE_JPX:  # decoded whole, in four bytes a sample
+        return float(1 / image.n)
+    if kind == mupdf.FZ_IMAGE_JPEG:
+        jpeg = mupdf.ll_fz_buffer_storage_memoryview(mupdf.ll_fz_compressed_image_buffer(image).buffer, False)
+        with suppress(OSError), Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened:
+            return share_of_limit(opened)
+    return 1

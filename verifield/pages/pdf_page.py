@@ -7,6 +7,7 @@ from verifield.model.geometry import BoundingBox, Box
 from verifield.model.page import Notice
 from verifield.model.prepared import LayerLine, OcrNeed, PreparedPage
 from verifield.ocr.glyphs import UNMAPPED, is_character
+from verifield.pages.crowding import refuse_crowded
 from verifield.pages.display import Display
 from verifield.pages.fonts import Fonts
 from verifield.pages.layer import Flags, Layer, read_layer
@@ -55,6 +56,7 @@ def _with_text(source: pymupdf.Page, display: Display, layer: Layer, page: Prepa
     given_up = (cut | _pictograms(layer)) & sight.shown
     strands = find_strands(layer, sight.shown & ~given_up, page.rules)
     page.lines = [strand.line(page.width, page.height) for strand in strands]
+    refuse_crowded(page)
     page.hidden = _lines(layer, sight.hidden | (cut & sight.shown), page)
     if cut.any():
         page.warnings.append(_cut_figures(page, _lines(layer, cut & sight.shown, page)))

@@ -19,6 +19,8 @@ ORDINARY_SIDE = 3500
 SLACK = 1.1
 """A scan this little over a cap is left alone, since resampling would only blur it."""
 JPEG_QUALITY = 95
+LONGEST_IMAGE = 200_000
+"""Pixels along an image in a file. Decoders keep several copies of a row."""
 
 
 @dataclass(slots=True)
@@ -38,12 +40,12 @@ def capped_size(width: float, height: float, scale: float) -> tuple[int, int]:
 
 
 def check_pixels(width: int, height: int, limit: int, page_number: int) -> None:
+    found = f"Page {page_number} holds an image of {width:,} × {height:,} pixels"
     if width * height > limit:
-        raise BadInput(
-            "image_too_large",
-            f"Page {page_number} holds an image of {width:,} × {height:,} pixels, over the limit of {limit:,} for its "
-            "format. Scan it at 300 dpi, or raise the max_image_pixels setting.",
-        )
+        remedy = "Scan it at 300 dpi, or raise the max_image_pixels setting."
+        raise BadInput("image_too_large", f"{found}, over the limit of {limit:,} for its format. {remedy}")
+    if max(width, height) > LONGEST_IMAGE:
+        raise BadInput("image_too_large", f"{found}, over the limit of {LONGEST_IMAGE:,} a side. Cut it into pages.")
 
 
 def greyed(pixels: Image) -> Image:

@@ -8,7 +8,7 @@ from PIL import Image
 from pymupdf import mupdf
 
 from verifield.pages.display import Display, PlacedImage
-from verifield.pages.images import is_plain_jpeg
+from verifield.pages.images import LARGEST_KEPT_JPEG, is_plain_jpeg
 from verifield.pages.layer import Floats
 from verifield.pages.picture import MAX_DPI, capped_size
 
@@ -79,6 +79,7 @@ def embedded_jpeg(display: Display, size: tuple[int, int]) -> bytes | None:
     if (
         not source
         or source.params.type != mupdf.FZ_IMAGE_JPEG
+        or source.buffer.len > LARGEST_KEPT_JPEG
         or not is_plain
         or image.use_decode
         or image.use_colorkey

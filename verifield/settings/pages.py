@@ -9,4 +9,4 @@ class PageSettings(BaseModel):
     max_pages: int = Field(default=5000, gt=0)
     """Files with more pages are refused."""
     max_image_pixels: int = Field(default=120_000_000, gt=0)
-    """Pages that hold a larger image are refused. HEIC, WebP and JPEG 2000 get a part of it."""
+    """Pages that hold a larger image are refused. Formats that take more memory get a part of it."""
