@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from verifield.model.errors import UsageError
-from verifield.options import make_options
+from verifield.options import make_options, parse_schema
 from verifield.structure.schema.shape import shape_of
 from verifield.structure.schema.source import errors
 
@@ -79,6 +79,12 @@ DOUBLING = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 3} for n in ran
         (holding({"$ref": "#/title"}, title="x"), "isn't in it"),
         (holding({"$ref": "#"}), "refers to itself"),
         (holding({"$ref": "#/$defs/d0"}, **{"$defs": DOUBLING}), "more than 4,000 parts"),
+        (holding({"enum": list(range(2001))}), "list of more than 2,000"),
+        ({"properties": {f"a{n}": {"pattern": f"{n}"} for n in range(51)}}, "more than 50 different"),
+        (
+            {"properties": {f"a{n}": {"$ref": "#/$defs/d"} for n in range(11)}, "$defs": {"d": {"title": "x" * 10**5}}},
+            "more than 1,048,576 bytes once",
+        ),
         (nested(33), "more than 32 deep"),
         (holding({"description": "x" * 300_000}), "over the limit"),
         ({"properties": {f"a{n}": {} for n in range(501)}}, "more than 500"),
@@ -112,3 +118,15 @@ def test_a_locale_is_checked_and_spelled_one_way():
     assert make_options(locale="de-de") == make_options(locale="de_DE.UTF-8")
     with pytest.raises(UsageError):
         make_options(locale="klingon")
+
+
+def test_a_schema_at_its_limits_is_taken():
+    values = {f"a{n}": {"type": "string", "pattern": f"{n % 50}"} for n in range(498)}
+    schema = {"properties": values | {"choice": {"enum": list(range(2000))}, "deep": nested(30)}}
+    assert make_options(schema=schema).json_schema == schema
+
+
+def test_a_schema_sent_as_text_is_read_as_a_file_is():
+    assert parse_schema(json.dumps(SCHEMA).encode("utf-8-sig")) == SCHEMA
+    with pytest.raises(UsageError, match="'a' twice"):
+        parse_schema(b'{"a": {}, "a": {}}')

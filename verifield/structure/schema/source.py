@@ -21,7 +21,11 @@ MAX_BYTES = 256 * 1024
 MAX_DEPTH = 32
 MAX_PARTS = 4000
 """Subschemas, with each `$ref` counted as all that it stands for."""
-MAX_PATTERNS = 200
+MAX_EXPANDED_BYTES = 4 * MAX_BYTES
+MAX_PATTERNS = 50
+"""Each may compile to 10 MB."""
+MAX_LIST = 2000
+"""Checking a schema compares every pair in some lists."""
 
 _HOLD_ONE = {
     "items",
@@ -60,8 +64,7 @@ def expand(schema: Json) -> Json:
 @lru_cache(maxsize=16)
 def _expanded(encoded: bytes) -> Json:
     schema = json.loads(encoded)
-    if _depth(schema) > 3 * MAX_DEPTH:
-        raise _too_deep()
+    _check_extent(schema)
     _check_form(schema)
     resolver = Registry[Any]().resolver_with_root(Resource.from_contents(schema, DRAFT202012))
     expanded: Json = _Expander().expand(schema, resolver, ())
@@ -86,7 +89,8 @@ def _compiled(pattern: str) -> SchemaValidator:
         return SchemaValidator(core_schema.str_schema(pattern=pattern, regex_engine="rust-regex"))
     except SchemaError:
         problem = "is malformed or huge, or it looks ahead, behind or back, which could take endless time"
-        raise refusal(f"has the pattern {pattern[:80]!r}, which {problem}. Simplify it.") from None
+        remedy = "Simplify it, and bound a long text with maxLength"
+        raise refusal(f"has the pattern {pattern[:80]!r}, which {problem}. {remedy}.") from None
 
 
 def _draft(schema: Json) -> Any:
@@ -105,12 +109,14 @@ def _check_form(schema: Json) -> None:
         raise refusal(f"is wrong at {place}: {error.message[:200]}.")
 
 
-def _depth(value: Any) -> int:
-    depth, level = 0, [value]
+def _check_extent(schema: Json) -> None:
+    depth, level = 0, list[Any]([schema])
     while level := [each for each in level if isinstance(each, dict | list)]:
-        depth += 1
+        if (depth := depth + 1) > 3 * MAX_DEPTH:
+            raise _too_deep()
+        if any(isinstance(each, list) and len(each) > MAX_LIST for each in level):
+            raise refusal(f"has a list of more than {MAX_LIST:,} entries. Ask for a string, and look it up afterwards.")
         level = [child for each in level for child in (each.values() if isinstance(each, dict) else each)]
-    return depth
 
 
 def _too_deep() -> UsageError:
@@ -119,7 +125,7 @@ def _too_deep() -> UsageError:
 
 class _Expander:
     def __init__(self) -> None:
-        self._parts = 0
+        self._parts = self._bytes = 0
         self._patterns: set[str] = set()
 
     def expand(self, schema: Any, resolver: Any, trail: tuple[int, ...]) -> Any:
@@ -135,6 +141,10 @@ class _Expander:
                 own[key] = self.expand(value, resolver, trail)
             elif key in _HOLD_NAMED and isinstance(value, dict):
                 own[key] = {name: self.expand(each, resolver, trail) for name, each in value.items()}
+            else:
+                self._bytes += len(json.dumps(value, ensure_ascii=False).encode())
+        if self._bytes > MAX_EXPANDED_BYTES:
+            raise refusal(f"has more than {MAX_EXPANDED_BYTES:,} bytes once its $refs are filled in. Split it.")
         if isinstance(pattern := own.get("pattern"), str):
             self._vet(own, pattern)
         if "$ref" in schema:
