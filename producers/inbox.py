@@ -12,9 +12,14 @@ from workers import broker, home
 
 INBOX = f"{broker.PREFIX}inbox"
 AT_ONCE = 8
+LARGEST_MESSAGE = 1024 * 1024
 
 
 def parse(fields: dict[bytes, bytes]) -> InboxMessage:
+    if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_MESSAGE:
+        raise BadInput(
+            "bad_message", f"It has more than {LARGEST_MESSAGE:,} bytes. Send a file's address, not the file."
+        )
     try:
         # Languages write a value that they lack as an empty one.
         return InboxMessage.model_validate({name.decode(): value.decode() for name, value in fields.items() if value})

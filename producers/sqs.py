@@ -42,7 +42,7 @@ def _object(about: Any, version_field: str, encoded: bool) -> Created:
     bucket, key, version = about["bucket"]["name"], about["object"]["key"], about["object"].get(version_field)
     if not (isinstance(bucket, str) and isinstance(key, str) and isinstance(version, str | None)):
         raise TypeError
-    key.encode()  # JSON can hold half a character, which no key can
+    f"{bucket}{key}{version}".encode()  # JSON can hold half a character, which no name can
     return S3Address(bucket, unquote_plus(key) if encoded else key), None if version == "null" else version
 
 

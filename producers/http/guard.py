@@ -98,7 +98,9 @@ class Guard:
     def _check_size(self, scope: Scope, size: int) -> None:
         if size <= LARGEST_BODY:
             return
-        if scope["path"] != "/v1/jobs":
+        # Only such a form goes to disk as it comes.
+        is_form = Headers(scope=scope).get("content-type", "").startswith("multipart/form-data")
+        if scope["path"] != "/v1/jobs" or not is_form:
             raise TooLarge(BadInput("body_too_large", f"A request's body can have at most {LARGEST_BODY:,} bytes."))
         try:
             refuse_oversize(size - LARGEST_BODY, self._settings)

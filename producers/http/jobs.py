@@ -15,6 +15,8 @@ from pydantic import ConfigDict, Field
 from producers.admission import Admission, InboxMessage
 from producers.client import MAX_REFERENCE
 from producers.http.backend import Back, Backend
+from producers.http.downloads import stored_json
+from producers.http.forms import CheckedFormRoute
 from verifield.intake import store_source
 from verifield.model.base import Record, digest
 from verifield.model.errors import UsageError, VerifieldError
@@ -28,7 +30,7 @@ from workers.messages import JobStatus, Priority
 
 LONGEST_NAME = 255
 
-router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=CheckedFormRoute)
 Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait for the job to end.")]
 Limit = Annotated[int, Query(ge=1, le=500)]
 
@@ -100,9 +102,9 @@ async def get_job(backend: Back, job_id: str, wait: Wait = 0) -> JobView:
 
 @router.get("/{job_id}/result", response_model=Result)
 def get_job_result(backend: Back, job_id: str) -> Response:
-    if (result := backend.runner.result(job_id)) is None:
+    if (key := backend.runner.result_key(job_id)) is None:
         raise VerifieldError("job_open", "The job hasn't ended yet. Ask for it with ?wait=SECONDS.")
-    return Response(result.to_bytes(), media_type="application/json")
+    return stored_json(backend.store, key)
 
 
 @router.post("/{job_id}/cancel")

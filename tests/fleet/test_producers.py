@@ -168,6 +168,8 @@ def test_malformed_inbox_messages_become_dead_letters_that_keep_no_password(buck
         ({"uri": uri, "passwordSecret": "hunter2"}, "`secrets` setting"),
         ({"uri": uri, "schema": '"schema.json"'}, "JSON object"),
         ({"uri": uri, "reference": b"\xff"}, "UTF-8"),
+        ({"uri": uri, "reference": "r" * 1025}, "at most 1024 characters"),
+        ({"uri": uri, "file": b"%PDF" * 2**18}, "more than 1,048,576 bytes"),
     ]
     reasons = {fleet.redis.xadd(INBOX, fields): reason for fields, reason in cases}
     InboxConsumer(bucket.admission()).poll()

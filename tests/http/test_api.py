@@ -105,12 +105,16 @@ def test_mistakes_are_named(api, filed):
         (409, "nothing_settled"): [api.get(f"{at}/truth")],
         (403, "bucket_not_allowed"): [api.post("/v1/jobs", data={"uri": "s3://private/a.pdf"})],
         (413, "file_too_large"): [upload(api, b"x" * 1001)],
-        (413, "body_too_large"): [api.post(f"{at}/decisions", content=b" " * (guard.LARGEST_BODY + 1))],
+        (413, "body_too_large"): [
+            api.post(path, content=b" " * (guard.LARGEST_BODY + 1)) for path in (f"{at}/decisions", "/v1/jobs")
+        ],
+        (400, "bad_request"): [upload(api, b"%PDF", **{f"field{n}": "x" for n in range(17)})],
         (422, "bad_decision"): [decide(api, filed.line, 1, {"kind": "confirm", "blockId": "p2b1"})],
         (422, "bad_request"): [
             decide(api, filed.line, 1, {"kind": "reject", "why": " "}),
             api.post("/v1/jobs", content=b"%PDF"),
             upload(api, b"%PDF", password="never taken"),
+            api.post("/v1/jobs", files=[("file", ("a.pdf", b"%PDF")), ("file", ("b.pdf", b"%PDF-"))]),
             api.get("/v1/queue?after=x"),
         ],
         (422, "bad_schema"): [upload(api, b"%PDF", schema="{}")],
