@@ -32,8 +32,12 @@ A flag wins over the environment, which wins over a TOML file, which wins over t
 | TOML file | `max_pages = 200` in the file that `--config` or `VERIFIELD_CONFIG` names. `config/` has examples |
 | Python | A keyword, such as `verifield.extract(path, max_pages=200)` |
 
-An unknown name in the file is an error. A page leaves the machine only once you set `llm_api_key`, `llm_url`, an S3
-`store` or the `modal` engine. Other programs' keys in the environment are never used.
+An unknown name in the file is an error, and so is a variable that looks like a misspelt one. An empty value counts as
+not given. Spaces, line ends and quotes around a value are dropped, except in `password`, `flower_password` and
+`webhook_secret`. Paths may start with `~`, and relative ones start from the working folder. The file is UTF-8.
+
+A page leaves the machine only once you set `llm_api_key`, `llm_url`, an S3 `store` or the `modal` engine. Other
+programs' keys in the environment are never used.
 """
 
 
