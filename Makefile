@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt
 MODELS := .cache/test-models
 
 .PHONY: demo test lint install test-models bench system-packages constraints docs
@@ -45,6 +45,7 @@ $(BIN)/uv:
 
 .venv/base-installed: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q verifield workers producers modal_gpu
 	@touch $@
 
 .venv/all-installed: .venv/base-installed
