@@ -1,11 +1,14 @@
 """Each limit on a page, just below and just above."""
 
+import io
+
 import pytest
-from PIL import Image
+from PIL import Image, ImageFile, TiffImagePlugin
 
 from tests.pages.documents import all_pages, encoded, new_page, scan, stored, write
 from verifield.model.errors import BadInput
 from verifield.pages import crowding, images, pdf, picture, resolution
+from verifield.pages.document import prepare_page
 
 
 @pytest.fixture
@@ -95,3 +98,52 @@ def test_what_follows_a_photo_in_its_file_is_left_behind(tmp_path, settings, mon
         _, [kept] = all_pages(stored(tmp_path, wrap(photo)), settings)
         _, [cleaned] = all_pages(stored(tmp_path, wrap(photo + b"video" * 100)), settings)
         assert kept.image == photo and b"video" not in cleaned.image
+
+
+def frames(count, kind):
+    first, *others = (Image.new("L", (20, 20), 4 * number) for number in range(count))
+    return encoded(first, kind, save_all=True, append_images=others, lossless=True)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+def test_the_frames_of_an_animation(refusal, kind):
+    assert refusal(frames(50, kind)) is None
+    assert "more than 50 frames" in refusal(frames(51, kind))
+
+
+def test_an_animation_is_not_decoded_before_its_size_is_checked(refusal, monkeypatch):
+    content = frames(3, "PNG")
+    monkeypatch.delattr(ImageFile.ImageFile, "load")
+    monkeypatch.delattr(Image.Image, "load")
+    assert "over the limit" in refusal(content, max_image_pixels=399)
+
+
+def test_a_late_page_of_a_tiff_is_reached_without_the_earlier_ones(tmp_path, settings, monkeypatch):
+    path, loads = stored(tmp_path, frames(60, "TIFF")), []
+    prepare_page(path, 59, None, settings)
+    load = TiffImagePlugin.ImageFileDirectory_v2.load
+    monkeypatch.setattr(TiffImagePlugin.ImageFileDirectory_v2, "load", lambda *given: loads.append(load(*given)))
+    rendered = prepare_page(path, 60, None, settings)
+    assert Image.open(io.BytesIO(rendered.image)).getpixel((5, 5)) == 4 * 59
+    assert len(loads) < 10
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_a_page_of_a_tiff_is_the_same_whatever_was_prepared_before(tmp_path, settings, compression):
+    path, image = tmp_path / "mixed.tif", scan()
+    pages = [
+        ("L", {}),
+        ("RGB", {"dpi": (200, 200), "tiffinfo": {274: 6}}),
+        ("1", {}),
+        ("P", {"dpi": (300, 300)}),
+        ("L", {}),
+    ]
+    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as file:
+        for mode, options in pages:
+            image.convert(mode).save(file, "TIFF", compression=compression, **options)
+            file.newFrame()
+    alone = {
+        number: prepare_page(stored(tmp_path, path.read_bytes()), number, None, settings) for number in range(1, 6)
+    }
+    for number in 2, 2, 3, 4, 5, 5, 1, 4, 3, 2, 5:
+        assert prepare_page(path, number, None, settings) == alone[number]

@@ -4,6 +4,7 @@ import itertools
 import math
 import struct
 import warnings
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,7 @@ from verifield.pages.picture import RenderedPage, capped_size, check_pixels, enc
 Image.MAX_IMAGE_PIXELS = None
 
 _FORMATS = {"image/png": "PNG", "image/jpeg": "JPEG", "image/tiff": "TIFF", "image/webp": "WEBP", "image/heic": "HEIF"}
+_ANIMATED = ("PNG", "WEBP")
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -36,6 +38,8 @@ LARGEST_KEPT_JPEG = 32_000_000
 """Bytes. A larger one holds more than its picture, such as a phone's video."""
 LARGEST_LOADED_WHOLE = 100_000_000
 """Bytes of a WebP or HEIC file, whose decoders hold all of it."""
+MOST_ANIMATED_FRAMES = 50
+"""Each frame of a PNG or WebP is drawn on all those before it."""
 
 
 class ImageFile:
@@ -50,6 +54,7 @@ class ImageFile:
             import pillow_heif
 
             pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        self._tiff: Image.Image | None = None
         with self._opened() as image:
             self._frames = list(itertools.islice(self._pages(image), max_pages + 1))
         self.page_count = len(self._frames)
@@ -58,9 +63,11 @@ class ImageFile:
         return []
 
     def prepare(self, page_number: int) -> RenderedPage:
-        with self._opened() as image:
-            image.seek(self._frames[page_number - 1])
+        with self._opened(keep=self._format == "TIFF" and page_number > 1) as image:
+            if self._format not in _ANIMATED:  # seeking in those decodes
+                image.seek(self._frames[page_number - 1])
             check_pixels(*image.size, int(self._max_pixels * share_of_limit(image)), page_number)
+            image.seek(self._frames[page_number - 1])
             width, height = _size_in_points(image)
             size = capped_size(width, height, max(image.width / width, image.height / height))
             page = PreparedPage(page_number=page_number, width=round(width, 2), height=round(height, 2), need=OcrNeed())
@@ -77,15 +84,18 @@ class ImageFile:
         return RenderedPage(page, *encode(shown))
 
     @contextmanager
-    def _opened(self) -> Iterator[Image.Image]:
-        with self._path.open("rb") as file, warnings.catch_warnings():
+    def _opened(self, keep: bool = False) -> Iterator[Image.Image]:
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if self._format == "TIFF":
                 # Pillow only warns of a directory that is cut short, and takes it for the last page.
                 warnings.filterwarnings("error", "(?i).*(corrupt exif|truncated)")
             try:
-                with Image.open(file, formats=[self._format]) as image:
-                    yield image
+                if keep:
+                    yield self._kept_tiff()
+                else:
+                    with self._path.open("rb") as file, Image.open(file, formats=[self._format]) as image:
+                        yield image
             except (
                 OSError,
                 SyntaxError,
@@ -101,11 +111,27 @@ class ImageFile:
                     "damaged_file", "The image is cut short or damaged. Download, scan or export it again."
                 ) from None
 
+    def _kept_tiff(self) -> Image.Image:
+        """At its first frame. A TIFF that is opened afresh finds a page only by way of all those before it."""
+        if self._tiff is None:
+            file = self._path.open("rb")
+            weakref.finalize(self, file.close)
+            self._tiff = Image.open(file, formats=["TIFF"])
+        elif self._tiff.tell():
+            self._tiff.info.clear()  # a frame that states no resolution would keep the last one's
+            self._tiff.seek(0)
+        return self._tiff
+
     def _pages(self, image: Image.Image) -> Iterator[int]:
         """The frames that are pages. A JPEG's further frames are previews and depth maps, and a TIFF may hold some."""
-        yield 0
-        if self._format == "JPEG":
+        if self._format in ("JPEG", *_ANIMATED):
+            count = 1 if self._format == "JPEG" else getattr(image, "n_frames", 1)
+            if count > MOST_ANIMATED_FRAMES:
+                message = f"The animation has more than {MOST_ANIMATED_FRAMES} frames. Save its pages as a PDF or TIFF."
+                raise BadInput("too_many_pages", message)
+            yield from range(count)
             return
+        yield 0
         for frame in itertools.count(1):
             try:
                 image.seek(frame)
