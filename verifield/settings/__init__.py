@@ -66,11 +66,11 @@ class Settings(CoreSettings, PageSettings, EngineSettings, LlmSettings, FleetSet
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        with path.expanduser().open("rb") as file:
+        with path.expanduser().open(encoding="utf-8-sig") as file:
             content = file.read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise UsageError("bad_config", f"{path} has more than {LARGEST_FILE:,} bytes. Is it the file of settings?")
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:
         problem = f"{error}. Put text in straight quotes, and in single ones if it holds a backslash"
     except UnicodeError:
