@@ -34,9 +34,9 @@ LIE_SHARE = 0.3
 # The qualities that each set goes round, its size, and its first seed.
 SETS = {
     "fit": (["good", "worn", "fax", "office", "worn", "fax"], 36, 1000),
-    "worn": (["worn", "fax"], 100, 2000),
+    "worn": (["worn", "fax"], 100, 2500),
     "clean": (["good"], 26, 3000),
-    "good": (["good"], 21, 4000),
+    "good": (["good"], 21, 4500),
 }
 Results = Mapping[Path, Result]
 
@@ -116,6 +116,20 @@ def unreliable_verifier(results: Results, truths: Mapping[Path, Truth]) -> None:
     )
 
 
+def real_verifier(truths: Mapping[Path, Truth], url: str, model: str) -> None:
+    """The same documents without and with a real vision model, which may be slow."""
+    patient = {"llm_url": url, "llm_model": model, "llm_concurrency": 1, "llm_attempts": 1, "llm_deadline": 900}
+    for title, settings in (("no model", {}), (model, patient)):
+        tally, counts = Tally(), Counter[str]()
+        for file, result in verifield.extract_many(truths, **settings):
+            tally.add(result, truths[file])
+            readings = [reading for block in result.blocks().values() for reading in block.readings]
+            counts["blocks answered"] += sum(reading.by == "vision" for reading in readings)
+            counts.update(warning.code for warning in result.warnings)
+        rates = (f"    {name}: {rate}" for name, rate in tally.report().rates.items())
+        print(f"  {len(truths)} documents with {title}: {dict(counts)}", *rates, sep="\n", flush=True)
+
+
 def _perhaps_wrong(labels: dict[str, str], block_id: str, chance: random.Random) -> str | None:
     text = labels.get(block_id)
     if text is None or chance.random() >= LIE_SHARE:
@@ -136,6 +150,9 @@ def main() -> None:
     parser.add_argument("--sets", nargs="*", choices=("worn", "good"), default=("worn", "good"))
     parser.add_argument("--count", type=int, help="fewer generated statements in each set")
     parser.add_argument("--verifier", type=int, default=0, help="how many documents of each set a stand-in verifies")
+    parser.add_argument(
+        "--model", nargs=2, metavar=("URL", "NAME"), help="have a real vision model verify those instead"
+    )
     arguments = parser.parse_args()
     folder = arguments.folder
 
@@ -147,7 +164,9 @@ def main() -> None:
             else dict(verifield.extract_many(truths))
         )
         report(name, results, truths, folder)
-        if arguments.verifier and name != "good":
+        if arguments.model:
+            real_verifier(dict(islice(truths.items(), arguments.verifier)), *arguments.model)
+        elif arguments.verifier and name != "good":
             unreliable_verifier({file: results[file] for file in list(truths)[: arguments.verifier]}, truths)
         if name == "corpus":
             report("corpus, least confident 11% flagged", flag_least_confident(results, RULES_SHARE), truths, folder)
