@@ -7,6 +7,7 @@ import tracemalloc
 
 import pymupdf
 import pytest
+from pydantic import ValidationError
 
 from benchmarks.generate import dense, statement
 from producers.http import backend
@@ -123,6 +124,17 @@ def test_the_lines_are_the_results_json(stored_results, small_buffers):
         assert json.loads(b"".join(lines)) == json.loads(result.to_bytes())
         assert export(result, "json", None) == result.to_bytes()
         assert result_lines.read(lines) == result_lines.read([result.to_bytes()]) == result
+
+
+@pytest.mark.parametrize("kept", [0, 1, 3, -1])
+def test_a_result_that_is_cut_short_is_refused(stored_results, kept):
+    with pytest.raises(ValidationError):
+        result_lines.read(stored_results[FEW][:kept])
+
+
+def test_the_pages_without_doubts_keep_their_numbers(stored_results):
+    pages = result_lines.read(stored_results[FEW], doubts_only=True).pages
+    assert [(page.page_number, page.text_blocks) for page in pages] == [(1, []), (2, [])]
 
 
 def test_a_loaded_result_shares_no_list(stored_results):

@@ -181,14 +181,14 @@ def _code_mark() -> str:
 
 def _decisions(store: Store, key: str) -> list[Decision]:
     with store.open(key) as file:
-        return _Decided.model_validate_json(result_lines.head(file)).decisions
+        return _Decided.model_validate_json(result_lines.head(file.readline())).decisions
 
 
 def _is_stored_at(store: Store, key: str, result: Result) -> bool:
     """Apart from what is of the run, which is all in the first line."""
 
     def essence(lines: Iterator[bytes]) -> str:
-        return Result.model_validate_json(result_lines.head(lines)).model_dump_json(exclude=OF_THE_RUN)
+        return Result.model_validate_json(result_lines.head(next(lines, b""))).model_dump_json(exclude=OF_THE_RUN)
 
     with store.open(key) as stored:
         own = result_lines.write(result)

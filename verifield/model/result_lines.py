@@ -13,9 +13,9 @@ from pydantic import TypeAdapter
 
 from verifield.model.base import Record, seldom_collecting
 from verifield.model.data import Citation
-from verifield.model.layout import Cell, LabelledValue
+from verifield.model.layout import Cell, LabelledValue, Table
 from verifield.model.page import Page, Status
-from verifield.model.result import Result
+from verifield.model.result import Provenance, Result
 
 _PARTS: dict[str, Any] = {
     "citations": dict[str, Citation],
@@ -25,6 +25,11 @@ _PARTS: dict[str, Any] = {
 }
 _LATER = {"citations", "fields", "tables", "pages", "provenance"}
 _ENTRIES_A_LINE = 200
+
+
+class _Rest(Record):
+    tables: list[Table]
+    provenance: Provenance | None
 
 
 def write(result: Result, exclude: Mapping[str, Any] | None = None) -> Iterator[bytes]:
@@ -56,6 +61,9 @@ def write(result: Result, exclude: Mapping[str, Any] | None = None) -> Iterator[
 @seldom_collecting()
 def read(lines: Iterable[bytes], doubts_only: bool = False) -> Result:
     """With `doubts_only`, it has no fields or table rows, and only the blocks and citations that need review."""
+    lines = iter(lines)
+    first = next(lines, b"")
+    result = Result.model_validate_json(head(first))  # first, since parsing `data` takes much memory for a moment
     outline: list[bytes] = []
     found: dict[str, list[Any]] = {name: [] for name in _PARTS}
     name = ""
@@ -64,11 +72,13 @@ def read(lines: Iterable[bytes], doubts_only: bool = False) -> Result:
             outline.append(line)
             if name := next((each for each in _PARTS if line[:-2].endswith(b'"%s":' % each.encode())), ""):
                 found[name].append({} if name == "citations" else [])
-        elif name and not (doubts_only and name in ("fields", "rows")):
-            some = _adapter(name).validate_json((b"{%s}" if name == "citations" else b"[%s]") % line.rstrip(b",\n"))
+        elif name and (kept := _without_sure_parts(name, line) if doubts_only else line):
+            some = _adapter(name).validate_json((b"{%s}" if name == "citations" else b"[%s]") % kept.rstrip(b",\n"))
             entries = found[name][-1]
             (entries.update if name == "citations" else entries.extend)(_doubtful(some) if doubts_only else some)
-    result = Result.model_validate_json(b"".join(outline))
+    if first.endswith(b",\n"):
+        rest = _Rest.model_validate_json(b"{" + b"".join(outline))
+        result.tables, result.provenance = rest.tables, rest.provenance
     for table, rows in zip(result.tables, found.pop("rows"), strict=False):
         table.rows = rows
     return result.model_copy(update={name: entries[0] for name, entries in found.items() if entries})
@@ -79,10 +89,16 @@ def read_outline(lines: Iterable[bytes]) -> Result:
     return read(line for line in lines if not line.startswith(b"\t"))
 
 
-def head(lines: Iterator[bytes]) -> bytes:
-    """Takes the first line, as a JSON object."""
-    line = next(lines, b"")
+def head(line: bytes) -> bytes:
+    """The first line, as a JSON object."""
     return line[:-2] + b"}" if line.endswith(b",\n") else line
+
+
+def _without_sure_parts(name: str, line: bytes) -> bytes:
+    """Spares parsing most of a document."""
+    if name in ("citations", "pages") and Status.NEEDS_REVIEW.encode() in line:
+        return line
+    return b"%s%s]}" % line.partition(b'"textBlocks":[')[:2] if name == "pages" else b""
 
 
 def _doubtful(entries: dict[str, Citation] | list[Page]) -> dict[str, Citation] | list[Page]:
