@@ -30,7 +30,7 @@ from workers.pools import HOLD_SECONDS, Pool
 T = TypeVar("T")
 
 MOST_DELAY = 60.0
-_MAYBE_BILLED = ("model_empty_reply", "model_timeout", "modal_crashed")
+_MAYBE_BILLED = ("modal_timed_out", "model_empty_reply", "model_timeout", "modal_crashed")
 _REMEDY = "Print the file to a new PDF, or scan it again"
 _FAULTS = {
     "crashed": f"It kept crashing its worker, or using up its memory. {_REMEDY}.",
