@@ -168,7 +168,7 @@ def test_a_pdf_saved_in_parts_is_whole(stored_results, monkeypatch):
 def test_the_server_handles_a_long_document_in_another_process(settings, monkeypatch):
     filed = Filed(settings, note(f"Fee:|{SMUDGED}"), type="none")
     monkeypatch.setattr(backend, "LONG_PAGES", 0)
-    monkeypatch.setattr("producers.http.documents.decide", None)  # a child has its own
+    monkeypatch.setattr("verifield.review.deciding.decide", None)  # a child has its own
     correction = {"kind": "correct", "blockId": filed.id_of("35.50"), "text": "55.00"}
     with served() as api:
         assert decide(api, str(filed.line), 1, correction).json()["status"] == "accepted"

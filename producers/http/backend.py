@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 
 from producers.http.runner import Runner
+from producers.http.work import with_store
 from verifield import results
 from verifield.local.sandbox import Sandbox
 from verifield.model.errors import UsageError
@@ -105,7 +106,7 @@ class Backend:
         """
         pages = len(seen.provenance.pages) if seen.provenance else 0
         timeout = self.settings.page_timeout + pages
-        in_child: Callable[[], T] = partial(_with_store, self.settings, work, *arguments)
+        in_child: Callable[[], T] = partial(with_store, self.settings, work, *arguments)
         if pages > LONG_PAGES:
             with self._long_work, closing(Sandbox()) as sandbox:
                 return sandbox.run(in_child, timeout=timeout)
@@ -142,10 +143,6 @@ class Backend:
         return {
             page.page_number: page.image_key for page in results.load(self.store, result_key, doubts_only=True).pages
         }
-
-
-def _with_store(settings: Settings, work: Callable[..., T], *arguments: Any) -> T:
-    return work(open_store(settings), *arguments)
 
 
 async def _backend(request: Request) -> Backend:

@@ -1,7 +1,7 @@
 """The routes of documents, and of their review."""
 
-import pathlib
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -9,25 +9,23 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import ConfigDict, Field
 
+from producers.http import work
 from producers.http.backend import Back, Backend
 from producers.http.downloads import from_file, stored_json
 from producers.http.jobs import JobView, Limit, view
 from verifield import results
 from verifield.evaluate.truth import Truth
-from verifield.export import FORMATS, write_export
+from verifield.export import FORMATS
 from verifield.model.base import Record
 from verifield.model.errors import UsageError, VerifieldError
 from verifield.model.job import Job, Options
 from verifield.model.result import DocumentStatus, Result
 from verifield.model.review import Action
-from verifield.review.bundle import source_suffix, write_bundle
-from verifield.review.deciding import decide
+from verifield.review.bundle import source_suffix
 from verifield.review.documents import Entry, Line, no_such_document
 from verifield.review.queue import Item
-from verifield.review.truth import settled_truth
-from verifield.settings import Settings
 from verifield.spool import temporary_path
-from verifield.store import Store, keys
+from verifield.store import keys
 from workers import records
 from workers.messages import Manifest
 
@@ -111,7 +109,7 @@ def get_result(backend: Back, line: Document, revision: Revision = None) -> Resp
 @download("/documents/{id}/pages/{page_number}/image")
 def get_page_image(backend: Back, line: Document, page_number: int, revision: Revision = None) -> Response:
     key, content = backend.image(line.key(backend.store, revision), page_number)
-    return Response(content, media_type=_IMAGES[pathlib.PurePosixPath(key).suffix])
+    return Response(content, media_type=_IMAGES[PurePosixPath(key).suffix])
 
 
 @download("/documents/{id}/exports/{format}")
@@ -120,7 +118,7 @@ def get_export(backend: Back, line: Document, format: str, revision: Revision = 
         raise UsageError("no_such_format", f"The formats are {', '.join(FORMATS)}.")
     seen = results.load_outline(backend.store, key := line.key(backend.store, revision))
     with temporary_path() as draft:
-        backend.perform(seen, _export, key, format, draft, risky=format == "pdf")
+        backend.perform(seen, work.export, key, format, draft, risky=format == "pdf")
         return from_file(draft.open("rb"), FORMATS[format].media_type, _saved_as(seen, f".{format}"))
 
 
@@ -138,13 +136,13 @@ def get_source(backend: Back, line: Document) -> Response:
 def get_audit_bundle(backend: Back, line: Document) -> Response:
     headers = _saved_as(seen := _outline(backend, line), ".audit.zip")
     with temporary_path() as draft:
-        headers["verifield-manifest-sha256"] = backend.perform(seen, _bundle, line, draft)
+        headers["verifield-manifest-sha256"] = backend.perform(seen, work.bundle, line, draft)
         return from_file(draft.open("rb"), "application/zip", headers)
 
 
 @router.get("/documents/{id}/truth", response_model_exclude_none=True)
 def get_truth(backend: Back, line: Document) -> Truth:
-    if (truth := backend.perform(_outline(backend, line), _truth, line.key(backend.store))) is None:
+    if (truth := backend.perform(_outline(backend, line), work.truth, line.key(backend.store))) is None:
         raise VerifieldError("nothing_settled", "Nobody has confirmed or corrected anything here, or it was rejected.")
     return truth
 
@@ -156,7 +154,8 @@ def add_decisions(backend: Back, line: Document, review: Review, request: Reques
         raise VerifieldError(
             "failed", "The document failed, so there is nothing to review. Mend the cause, and rerun it."
         )
-    revision = backend.perform(_outline(backend, line), _decide, backend.settings, line, review, request.user)
+    asked = line, review.revision, review.actions, request.user
+    revision = backend.perform(_outline(backend, line), work.decide, backend.settings, *asked)
     backend.indexer.refresh(line.document_id)
     return stored_json(backend.store, line.key(backend.store, revision))
 
@@ -193,23 +192,5 @@ def _options(result: Result) -> Options:
 
 
 def _saved_as(result: Result, suffix: str) -> dict[str, str]:
-    name = pathlib.PurePosixPath(result.source.name).stem + suffix
+    name = PurePosixPath(result.source.name).stem + suffix
     return {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-
-
-def _export(store: Store, key: str, format: str, path: pathlib.Path) -> None:
-    with path.open("wb") as file:
-        write_export(results.load(store, key), format, store, file)
-
-
-def _bundle(store: Store, line: Line, path: pathlib.Path) -> str:
-    with path.open("wb") as file:
-        return write_bundle(store, [line], file)
-
-
-def _truth(store: Store, key: str) -> Truth | None:
-    return settled_truth(results.load(store, key))
-
-
-def _decide(store: Store, settings: Settings, line: Line, review: Review, user: str) -> int:
-    return decide(store, settings, line.document_id, line.options_key, review.revision, review.actions, user).revision
