@@ -12,8 +12,6 @@ from verifield.structure.ibans import iban_warnings
 from verifield.structure.invoice import reader as invoices
 from verifield.structure.outcome import Structured
 from verifield.structure.page_numbers import check_pages
-from verifield.structure.schema.arrange import arrange
-from verifield.structure.schema.built_in import rearrange
 from verifield.structure.statement import reader as statements
 from verifield.structure.statement.survey import Survey, survey
 
@@ -28,6 +26,8 @@ def structure(
         return Structured()
     context = Context.of(pages, layout, options.locale)
     if options.json_schema is not None:
+        from verifield.structure.schema.arrange import arrange  # jsonschema is slow to load
+
         structured = arrange(context, options.json_schema, settings, consultation)
     else:
         structured = _by_type(context, options, settings, consultation)
@@ -48,6 +48,8 @@ def _by_type(context: Context, options: Options, settings: Settings, consultatio
     if _is_bundle(context, found, document_type):
         structured.doubts.append("The file bundles different documents. Split it, and submit each by itself.")
     elif settings.llm_enabled and _falls_short(structured):
+        from verifield.structure.schema.built_in import rearrange
+
         return rearrange(context, structured, settings, consultation)
     return structured
 
