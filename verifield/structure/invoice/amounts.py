@@ -13,6 +13,7 @@ from verifield.structure.invoice.roles import TOTALS, Role
 from verifield.structure.invoice.sheet import Sheet
 from verifield.structure.invoice.taxes import TaxRow
 from verifield.structure.invoice.totals import Candidate, adjustment_choices, step, tax_choices
+from verifield.structure.invoice.words import HALVES_OF_A_TAX, TILL
 from verifield.structure.pointers import Path
 
 _NO_MONEY = ("quantity", "discountPercent", "taxRate", "rate")
@@ -81,15 +82,34 @@ def _whole(taxes: Sequence[TaxRow]) -> Decimal:
 
 def _likely_taxes(sheet: Sheet, total: Candidate, net: Figure | None) -> list[tuple[TaxRow, ...]]:
     """Where no tax leads from a base to the total: it is included, or follows the items, or a figure is wrong."""
-    choices = tax_choices(total, sheet.tax_tables)
+    # The tax above a total that doesn't lead to this one is of a part, such as one passenger's fare.
+    leading_up = {total.value, *(ascent.base.value for ascent in total.ascents)}
+    parts = (i for i, each in enumerate(total.before) if each.role is Role.TOTAL and each.value not in leading_up)
+    choices = tax_choices(total, sheet.tax_tables, 0 if net else max(parts, default=0))
     if net:
         choices.sort(key=lambda rows: abs(total.value - net.value - _whole(rows)))
     else:
         # `GST taxable amount` reads like a tax too, and no sum is there to tell.
         most = LARGEST_TAX_SHARE * abs(total.value)
         choices = [rows for rows in choices if sum(abs(row.amount.value) for row in rows) <= most]
+        choices.sort(key=lambda rows: not _is_all_the_tax(sheet, total, rows))
     several = [rows for rows in choices[1:] if len(rows) > 1 and not net]
     return [*choices[:1], *several[:1]] or [()]
+
+
+def _is_all_the_tax(sheet: Sheet, total: Candidate, rows: Sequence[TaxRow]) -> bool:
+    """Whether the rows come to as much as a table that covers the total, or else as all the rates that are named."""
+    if table := sheet.tax_tables.rows:
+        covered = sum(row.base.value + row.amount.value for row in table if row.base)
+        return covered == total.value and _whole(rows) == _whole(table)
+    rates = {
+        (each.rate.value, *HALVES_OF_A_TAX.findall(each.label.text.upper())): each.value
+        for each in total.nearby
+        if each.role is Role.TAX and each.rate and each.label
+    }
+    # The same amount at another rate is likelier to be one tax, with its rate misread.
+    distinct = {(value, *key[1:]) for key, value in rates.items()}
+    return len(distinct) == len(rates) > 1 and _whole(rows) == sum(rates.values())
 
 
 def _last(figures: list[Figure], role: Role) -> Figure | None:
@@ -144,8 +164,12 @@ def _add_settlement(builder: Builder, total: Candidate) -> None:
     payments = [(each, abs(each.value).copy_sign(total.value)) for each in settlement.payments]
     _add_entries(builder, "payments", payments)
     _add_sum(builder, "amountPaid", [(figure.printed, value) for figure, value in payments])
-    if settlement.change:
-        _set(builder, ("change",), settlement.change.printed, abs(settlement.change.value))
+    if excess := settlement.change:
+        labels = (each.label.text for each in (excess, *settlement.payments) if each.label)
+        if builder.data["kind"] == "receipt" or (excess.role is not Role.SURPLUS and any(map(TILL.find, labels))):
+            _set(builder, ("change",), excess.printed, abs(excess.value))
+        else:
+            _set(builder, ("amountDue",), excess.printed, abs(excess.value).copy_sign(-total.value))
     for key, figure in (("previousBalance", settlement.previous), ("amountDue", settlement.due)):
         if figure:
             _set(builder, (key,), figure.printed)

@@ -10,7 +10,7 @@ from verifield.layout.text import Run
 from verifield.structure.checks import check_sums
 from verifield.structure.context import Context
 from verifield.structure.invoice.figures import Figure
-from verifield.structure.invoice.heading import leading
+from verifield.structure.invoice.heading import QUALIFIED, leading
 from verifield.structure.invoice.model import Invoice
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Role
 from verifield.structure.invoice.sheet import Sheet
@@ -65,6 +65,7 @@ def _repeats(sheet: Sheet, context: Context, structured: Structured) -> Iterator
         Decimal(data[key]) for key in ("subtotal", "net", "tax", "totalBeforeRounding", "amountDue") if data.get(key)
     }
     explained |= {Decimal(0), -total, total + Decimal(data.get("rounding") or 0)}
+    explained.add(-Decimal(data.get("amountPaid") or 0))
     explained |= {each.value for each in sheet.tax_tables.used}
     for candidate in sheet.candidates:
         if candidate.value == total:
@@ -133,6 +134,8 @@ def _doubts(sheet: Sheet, structured: Structured) -> Iterator[str]:
         yield "Another date is labelled as the document's own."
     elif dates and dates[0].rank < 1 and data.get("date") == dates[0].key and data.get("kind") != "receipt":
         yield "The date is mentioned only in passing, and may not be the document's own."
+    elif dates and dates[0].rank == QUALIFIED and data.get("date") == dates[0].key and data.get("kind") != "receipt":
+        yield "The date's label may mean another date than the document's own."
     titles = sheet.heading.titles
     of_bills = {each.run.page_number for each in titles if each.value != "not_a_bill"}
     if sheet.heading.title and sheet.heading.title.value == "not_a_bill":

@@ -72,7 +72,7 @@ def _has_unreadable_figure(line: Line) -> bool:
     return bool(
         meaning
         and not meaning.strange_words
-        and "aside" not in meaning.words
+        and meaning.words.isdisjoint({"aside", "saved"})
         and re.search(r"\d\d", line.runs[-1].text)
     )
 

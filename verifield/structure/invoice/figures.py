@@ -9,6 +9,7 @@ from verifield.layout.text import Run
 from verifield.layout.tokens import DATE
 from verifield.structure.invoice.lines import Line, Printed, column_headings, has_words
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Meaning, Role, meaning_of
+from verifield.structure.invoice.words import AGE, AMOUNTS, TIPS
 from verifield.values import Conventions, currency_code
 
 _ONE_LABEL = 1.6
@@ -53,16 +54,50 @@ def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]
     figures = [
         figure
         for line in lines
-        if line.amounts
+        if line.amounts and not _is_by_age(lines, line)
         for figure in _figures(lines, line, in_tax_tables)
         if figure.printed.ends_run
     ]
+    suggested = set(_suggested_tips(lines))
+    figures = [each for each in figures if each.line not in suggested]
     largest = max((abs(figure.value) for figure in figures if figure.role in LEVELS), default=Decimal(0))
     figures = [_by_size(figure, largest) for figure in figures]
     for index, figure in enumerate(figures[:-1]):
         if figure.label is None and figures[index + 1].role is Role.TAX and _sums_items(figures, index, lines):
             figures[index] = replace(figure, role=Role.SUBTOTAL)
     return figures
+
+
+def _is_by_age(lines: list[Line], line: Line) -> bool:
+    return len(line.amounts) > 2 and any(
+        len(AGE.findall(each.text)) > 1 for each in lines[max(line.index - 2, 0) : line.index]
+    )
+
+
+def _suggested_tips(lines: list[Line]) -> Iterator[int]:
+    """The lines that work out tips, and the totals that they would give."""
+    named = [(line, found[0].kind) for line in lines if (found := TIPS.find(line.text))]
+    rated = {line.index for line, _ in named if _has_rate(line)}
+    yield from (index for index in rated if rated & {index - 1, index + 1})
+    for heading in (line for line, kind in named if kind == "suggested"):
+        yield heading.index
+        below = (line for line in lines[heading.index + 1 : heading.index + 1 + _TALLEST_STACK] if line.numbers)
+        yield from (line.index for line in takewhile(_has_rate, below))
+
+
+def _has_rate(line: Line) -> bool:
+    return any(number.is_percent for number in line.numbers)
+
+
+def with_payment_as_total(figures: list[Figure], lines: list[Line]) -> list[Figure]:
+    """A receipt for a payment has no total but what was received. One whose total is unreadable has its label."""
+    known = [each for each in figures if each.role]
+    if len(known) != 1 or not known[0].is_plain or known[0].words != {"amount", "paid"}:
+        return figures
+    labels = (found for line in lines if len(line.runs) <= 3 for found in AMOUNTS.find(line.text))
+    if any(found.kind in ("total", "grand", "change") for found in labels):
+        return figures
+    return [replace(each, role=Role.GRAND) if each.role else each for each in figures]
 
 
 def _sums_items(figures: list[Figure], index: int, lines: list[Line]) -> bool:

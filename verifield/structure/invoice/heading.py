@@ -3,12 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Generic, TypeVar
 
 from verifield.layout.text import Run
 from verifield.structure.invoice.lines import Line, has_words, is_sure
-from verifield.structure.invoice.words import ANOTHER_BILL, COLUMNS, COMPOUND_INVOICE, DATED, HEADINGS
+from verifield.structure.invoice.roles import Role, meaning_of
+from verifield.structure.invoice.words import (
+    AMOUNTS,
+    ANOTHER_BILL,
+    COLUMNS,
+    COMPOUND_INVOICE,
+    DATED,
+    HEADINGS,
+    OTHER_NUMBER,
+)
 from verifield.structure.labels import Found, skeleton
 from verifield.values import Conventions, Date, find_dates, find_periods, parse_amount, parse_date
 
@@ -25,12 +34,16 @@ _NUMBER_RANKS = {
 }
 _TITLE_OF_NUMBER = {"invoice_number": "invoice", "credit_number": "credit_note"}
 _DATE_RANKS = {"issued": 4, "invoiced": 4, "date": 3, "paid": 2.5}
+_LISTED, _APART = 2.5, 1.5
+"""The ranks of a number in a table, and of a date that stands by itself."""
+QUALIFIED = 2
+"""The rank of a date whose label has an unknown word, as in `Contract date`."""
 _CODE = re.compile(
-    r"(?:\(\d+\) )?[\W_]*(?:(?i:no|nr|n[°º]|n(?=\W)|number|nummer|num[eé]ro|n[uú]m(?:ero)?)(?![^\W\d_])[\W_]*)?"
+    r"(?:\(\d+\) )?[\W_]*(?:(?i:no|nr|n\.?[°º]|n(?=\W)|number|nummer|num[eé]ro|n[uú]m(?:ero)?)(?![^\W\d_])[\W_]*)?"
     r"(?P<code>(?:[A-Z]{1,4}[-/]? )?[^\s:,;()\[\]]*\d[^\s:,;()\[\]]*(?:(?:(?<=[-/]) | [-/] ?)[A-Z]*\d[\w/-]*)*"
     r"(?:(?<=\d)(?: \d{2,5})+$)?)"
 )
-_LONGEST_LABELLED = 14
+_LONGEST_LABELLED, _HEAD_LINES, _HEADLINE_WORDS = 14, 4, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +89,12 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
             for label in _labels(run.text) if len(run.words) <= _LONGEST_LABELLED else []:
                 is_first = sum(map(has_words, run.text[: label.start].split())) <= 1
                 is_short = sum(has_words(word.text) for word in run.words) <= 8
-                if label.kind in (*_TITLES, "not_a_bill") and is_first and is_short:
+                ends_title = label.kind in (*_TITLES, "utility") and _ends_a_headline(line, run, label)
+                if label.kind == "utility" and ends_title:
+                    label = label._replace(kind="invoice")  # Anywhere else, it is one that a statement paid.
+                if label.kind == "not_a_bill" and _is_of_a_gift_card(lines, line):
+                    continue
+                if label.kind in (*_TITLES, "not_a_bill") and (is_first or ends_title) and is_short:
                     title = run.span(label.start, label.end)
                     # An invoice names its order and delivery note too, in print of the same size.
                     size = title.height * (0.7 if label.kind == "not_a_bill" else 1)
@@ -86,13 +104,13 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                     heading.titles.append(Mention(kind, title, 0.9 * title.height, kind))
                 code = _number(line, place, label, conventions) if label.kind in _NUMBER_RANKS else None
                 qualifier = _qualifier(run.text, label)
-                code = None if ANOTHER_BILL.whole(qualifier) else code
+                code = None if _is_of_another(run.text, label.start) else code
                 if code and (label.kind != "number" or _is_only_a_number(line, place, label, code)):
                     is_in_passing = label.kind in _TITLES and (not is_first or _is_priced(line, code))
                     rank = 0.5 if is_in_passing else _NUMBER_RANKS[label.kind]
                     # A table under the label may list other invoices that are still open.
                     is_listed = code.row != run.row and len(lines[min(line.index + 1, len(lines) - 1)].amounts) > 1
-                    rank = min(rank, 2.5) if is_listed else rank
+                    rank = min(rank, _LISTED) if is_listed else rank
                     rank = min(rank, 2) if qualifier and label.kind in _TITLE_OF_NUMBER else rank
                     names = _TITLE_OF_NUMBER.get(label.kind, label.kind)
                     heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text), names))
@@ -101,6 +119,25 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
             (heading.due_dates if kind == "due" else heading.dates).append(mention)
     _keep_its_own(heading)
     return heading
+
+
+def _ends_a_headline(line: Line, run: Run, label: Found) -> bool:
+    """Such as `Your itinerary and receipt`."""
+    if line.index >= _HEAD_LINES or line.amounts or label.end < len(run.text) or len(run.words) > _HEADLINE_WORDS:
+        return False
+    return "not" not in run.text.lower().split() and not _is_of_another(run.text, label.start, _HEADLINE_WORDS)
+
+
+def _is_of_a_gift_card(lines: list[Line], line: Line) -> bool:
+    """A till prints the card's opening and closing balance, as a statement would."""
+    above = (each for each in lines[max(line.index - 3, 0) : line.index] if line.amounts)
+    return any(found.kind == "gift" for each in above for found in AMOUNTS.find(each.text))
+
+
+def _is_of_another(text: str, start: int, reach: int = 2) -> bool:
+    """By the words that lead into a label, as in `Original purchase date`."""
+    words = takewhile(lambda word: word.rstrip("-").isalpha(), text[:start].split()[: -reach - 1 : -1])
+    return any(map(ANOTHER_BILL.whole, words))
 
 
 def _qualifier(text: str, label: Found) -> str:
@@ -114,6 +151,12 @@ def _keep_its_own(heading: Heading) -> None:
     kind = heading.title.value if heading.title else None
     if kind != "receipt":
         heading.dates = [each for each in heading.dates if each.names != "receipt"]
+    else:
+        # A receipt lists the invoices that it settles.
+        heading.numbers = [replace(n, rank=1.25) if n.rank == _LISTED else n for n in heading.numbers]
+        heading.dates = [replace(each, rank=2.75) if each.names == "invoice" else each for each in heading.dates]
+    if any(each.rank == _APART for each in heading.dates):
+        heading.dates = [replace(each, rank=_APART) if each.rank == QUALIFIED else each for each in heading.dates]
     # A bare `No.` is the document's only beside its title or its date.
     anchors = [heading.title, *leading(heading.dates)[:1]] if kind in ("invoice", "credit_note") else []
     rows = {(each.run.page_number, each.run.row + step) for each in anchors if each for step in range(-2, 3)}
@@ -194,7 +237,7 @@ def _is_among_labels(line: Line, title: Run) -> bool:
 
 def _code(text: Run, start: int, conventions: Conventions) -> Run | None:
     match = _CODE.match(text.text, start)
-    if not match:
+    if not match or OTHER_NUMBER.match(match["code"]):
         return None
     code = text.span(match.start("code"), match.start("code") + len(match["code"].rstrip(".-/")))
     # It ends with its run, and takes nothing from the next column.
@@ -220,7 +263,7 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
                 left = [each for each in line.runs[:place] if any(map(str.isalnum, each.text))]
                 before = left[-1].text if left else ""
             is_apart = not words_before or before.rstrip().endswith((",", ", den", ", le"))
-            unlabelled = ("other", 0.0) if words_before > 3 or line.amounts else ("date", 1.5 if is_apart else 1.0)
+            unlabelled = ("other", 0.0) if words_before > 3 or line.amounts else ("date", _APART if is_apart else 1.0)
             if unlabelled[1] == 1 and words_before > 1 and before.split()[-1] not in ("le", "den", "a"):
                 unlabelled = "date", 0.5
             kind, rank = _labelled_date(before, printed, line) or unlabelled
@@ -246,6 +289,8 @@ def _single_dates(text: str, conventions: Conventions) -> list[Date]:
 def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] | None:
     """By the label that ends just before the date, or else stands over it."""
     above = line.page.above(printed, 1.5)
+    if above and (meaning := meaning_of(above.text)) and meaning.role is Role.CHANGE:
+        above = None  # `Change due` heads no due date.
     if above and _heads_items(line.page.rows[above.row].runs) and HEADINGS.whole(above.text) != "due":
         above = None
         if not has_words(before):
@@ -259,8 +304,8 @@ def _labelled_date(before: str, printed: Run, line: Line) -> tuple[str, float] |
                 label = labels[-2]
             elif label.kind == "other" and labels[:-1] and text[labels[-2].end : label.start].strip() in ("/", "="):
                 label = labels[-2]  # `Invoice date / Delivery date`
-            if ANOTHER_BILL.whole(qualifier := _qualifier(text, label)):
+            if _is_of_another(text, label.start):
                 return "other", 0
-            is_qualified = bool(qualifier) and label.kind in ("date", "issued", "invoiced")
+            is_qualified = bool(_qualifier(text, label)) and label.kind in ("date", "issued", "invoiced")
             return label.kind, _DATE_RANKS.get(label.kind, 3) - is_qualified
     return None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from verifield.layout.tokens import DATE
-from verifield.structure.invoice.words import AFTER, AMOUNTS, COMPOUND_TAX
+from verifield.structure.invoice.words import AFTER, AMOUNTS, CARD_BALANCE, COMPOUND_TAX
 from verifield.values import currency_code
 
 
@@ -23,6 +23,8 @@ class Role(Enum):
     ROUNDING = auto()
     PAID = auto()
     CHANGE = auto()
+    SURPLUS = auto()
+    """In the customer's favour: what is left of their payments, or an older credit that is used up."""
     PREVIOUS = auto()
     CARRIED = auto()
     ASIDE = auto()
@@ -35,7 +37,14 @@ LEVELS = (*TOTALS, Role.DUE, Role.SUBTOTAL, Role.NET)
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _LOST_SPACE = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
-_DECISIVE = {"aside": Role.ASIDE, "carried": Role.CARRIED, "previous": Role.PREVIOUS, "change": Role.CHANGE}
+_DECISIVE = {
+    "aside": Role.ASIDE,
+    "saved": Role.ASIDE,
+    "carried": Role.CARRIED,
+    "previous": Role.PREVIOUS,
+    "change": Role.CHANGE,
+}
+_COUNTS_AS = {"deduction": "discount", "gift": "paid"}
 
 
 class Meaning(NamedTuple):
@@ -50,11 +59,11 @@ class Meaning(NamedTuple):
 def meaning_of(label: str) -> Meaning | None:
     label = COMPOUND_TAX.sub("tax", _LOST_SPACE.sub(" ", label))
     found = AMOUNTS.find(label)
-    kinds = [each.kind for each in found if each.kind != "filler"]
-    role = _role(["discount" if kind == "deduction" else kind for kind in kinds])
+    kinds = [each.kind for each in found if each.kind != "filler" and not currency_code(label[each.start : each.end])]
+    role = _role([_COUNTS_AS.get(kind, kind) for kind in kinds])
     if role is None:
         return None
-    if role in LEVELS and _is_for_paying_late(label):
+    if role in LEVELS and (_is_for_paying_late(label) or CARD_BALANCE.search(label)):
         role = Role.ASIDE
     others = (word for word in _WORD.finditer(label) if not any(f.start < word.end() <= f.end for f in found))
     return Meaning(role, sum(not currency_code(word[0].upper()) for word in others), frozenset(kinds))
@@ -70,6 +79,8 @@ def _role(kinds: list[str]) -> Role | None:
     is_sum = bool(has & {"total", "grand", "subtotal"})
     if decisive := next((role for kind, role in _DECISIVE.items() if kind in has), None):
         return decisive
+    if "surplus" in has:
+        return Role.SURPLUS
     if "unrounded" in has:
         return Role.TOTAL
     if "rounded" in has or "rounding" in has:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from verifield.layout.rows import PageLayout
-from verifield.structure.invoice.figures import Figure, find_figures
+from verifield.structure.invoice.figures import Figure, find_figures, with_payment_as_total
 from verifield.structure.invoice.heading import Heading, read_heading
 from verifield.structure.invoice.lines import Line, bill_conventions, read_lines
 from verifield.structure.invoice.taxes import TaxTables, find_tax_tables
@@ -27,4 +27,6 @@ class Sheet:
         tables = find_tax_tables(lines)
         figures = find_figures(lines, tables.used)
         heading = read_heading(lines, conventions)
+        if heading.title and heading.title.value == "receipt":
+            figures = with_payment_as_total(figures, lines)
         return Sheet(conventions, lines, heading, tables, figures, find_candidates(figures, tables))

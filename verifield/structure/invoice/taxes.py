@@ -89,7 +89,9 @@ def _row(line: Line, amounts: list[Printed], is_headed: bool) -> TaxRow | None:
     if len(numbers) > _MOST_NUMBERS:
         return None
     percents = [each for each in numbers if each.is_percent]
-    rates = percents or [each for each in numbers if 0 <= each.value <= _HIGHEST_RATE]
+    # Beside several different amounts, a bare 0.00 is an empty column, such as the freight.
+    has_one_amount = len({each.value for each in amounts if each.value}) <= 1
+    rates = percents or [n for n in numbers if 0 < n.value <= _HIGHEST_RATE or (not n.value and has_one_amount)]
     pairs = [(a, b) for a, b in permutations(amounts[::-1], 2) if abs(b.value) < abs(a.value) or not a.value]
     for rate in rates:
         for included in (False, True):

@@ -14,7 +14,7 @@ _REACH = 24
 _MOST_CANDIDATES = 40
 _MOST_TO_CHOOSE_FROM = 4
 _RANK = {Role.GRAND: 4.0, Role.TOTAL: 3.0, Role.DUE: 2.5, Role.SUBTOTAL: 0.0, Role.NET: 0.0}
-_STEPS = (Role.DISCOUNT, Role.CHARGE, None)
+_STEPS = (Role.DISCOUNT, Role.CHARGE, Role.SURPLUS, None)
 _LARGEST_ROUNDING = Decimal(1)
 
 
@@ -36,6 +36,7 @@ class Ascent:
 class Settlement:
     payments: list[Figure] = field(default_factory=list)
     change: Figure | None = None
+    """What was paid too much, whether it was handed back or stays as a credit."""
     due: Figure | None = None
     previous: Figure | None = None
     holds: bool = False
@@ -74,7 +75,8 @@ def rank(figure: Figure) -> float:
 
 def step(figure: Figure, total: Decimal) -> Decimal:
     """What an adjustment adds. A discount lessens the bill, however it is signed."""
-    return abs(figure.value).copy_sign(-total or Decimal(-1)) if figure.role is Role.DISCOUNT else figure.value
+    is_taken_off = figure.role in (Role.DISCOUNT, Role.SURPLUS) or "saved" in figure.words
+    return abs(figure.value).copy_sign(-total or Decimal(-1)) if is_taken_off else figure.value
 
 
 def find_candidates(figures: list[Figure], tables: TaxTables) -> list[Candidate]:
@@ -172,7 +174,7 @@ def _ascents(candidate: Candidate, tables: TaxTables) -> Iterator[Ascent]:
 
 def adjustment_choices(between: list[Figure]) -> Iterator[tuple[Figure, ...]]:
     """All of them first. Some may be only for information, or be summed in another."""
-    steps = [each for each in between if each.value and (each.role in _STEPS or _is_part(each))]
+    steps = [each for each in between if each.value and _may_be_a_step(each)]
     if len(steps) > _MOST_TO_CHOOSE_FROM:
         yield from (tuple(steps), tuple(each for each in steps if each.role), ())
         return
@@ -180,9 +182,10 @@ def adjustment_choices(between: list[Figure]) -> Iterator[tuple[Figure, ...]]:
         yield from combinations(steps, count)
 
 
-def _is_part(figure: Figure) -> bool:
-    """The total of some of the items, such as those that bear no tax."""
-    return figure.role is Role.TOTAL and bool(figure.strange_words)
+def _may_be_a_step(figure: Figure) -> bool:
+    """So may the total of some of the items, such as those that bear no tax, and savings, which are mostly a remark."""
+    is_part = figure.role is Role.TOTAL and bool(figure.strange_words)
+    return figure.role in _STEPS or is_part or "saved" in figure.words
 
 
 def _settlement(candidate: Candidate) -> Settlement:
@@ -196,8 +199,13 @@ def _settlement(candidate: Candidate) -> Settlement:
     dues = [each for each in candidate.figures + later if each.role is Role.DUE and each.strange_words <= 1]
     dues.sort(key=lambda each: (each.value != total, each.line), reverse=True)
     previous = next((each for each in candidate.nearby if each.role is Role.PREVIOUS and each.value), None)
+    for surplus in (each for each in later if each.role is Role.SURPLUS and each.value):
+        taken = _deducted(candidate, paid, surplus.line, abs(total) + abs(surplus.value))
+        if taken and not previous:
+            return Settlement(taken, surplus, holds=True)
     if dues and not change:
-        paid = _deducted(candidate, paid, dues[0]) or paid
+        gap = total - dues[0].value if total > 0 else abs(total) - abs(dues[0].value)
+        paid = _deducted(candidate, paid, dues[0].line, gap) or paid
     if not paid and dues:
         # An account's summary lists what was paid before it comes to the new charges.
         earlier = [each for each in candidate.before if each.role is Role.PAID and each.value]
@@ -205,23 +213,28 @@ def _settlement(candidate: Candidate) -> Settlement:
         paid = earlier if left_over == dues[0].value else []
     rounding = candidate.rounding.value if candidate.rounding else Decimal(0)
     owed = {total + extra + (previous.value if previous else 0) for extra in (0, rounding, -abs(rounding))}
-    for payments in [*([each] for each in sorted(paid, key=lambda each: not each.printed.is_sure)), paid]:
+    choices = [[each] for each in sorted(paid, key=lambda each: not each.printed.is_sure)]
+    # What is due after a gift card is mostly paid further down.
+    is_split = any("gift" in each.words for each in paid[:-1])
+    for payments in [paid, *choices] if is_split else [*choices, paid]:
         given = sum(abs(each.value) for each in payments) - (abs(change.value) if change else 0)
         left = {amount - (-given if total < 0 else given) for amount in owed}
         for due in dues:
             if due.value in left:
                 return Settlement(payments, change, due, previous, holds=bool(payments or previous))
-            if payments and not change and -due.value in left:
-                return Settlement(payments, due, None, previous, holds=True)  # A till's `Balance` is the change.
+            if (payments or previous) and not change and -due.value in left:
+                return Settlement(payments, due, None, previous, holds=True)
         if payments and 0 in left:
             return Settlement(payments, change, None, previous, holds=True)
-    distinct = list({each.value: each for each in paid}.values())
+    # A credit above the subtotal is one of the items.
+    start = max((each.line for each in candidate.before if each.role is Role.SUBTOTAL), default=0)
+    distinct = list({each.value: each for each in paid if each.line >= start}.values())
     if dues and not change and dues[0].value in owed and not any(each.is_plain for each in paid):
         distinct = []
     return Settlement(distinct, change if distinct else None, dues[0] if dues else None, previous)
 
 
-def _deducted(candidate: Candidate, paid: list[Figure], due: Figure) -> list[Figure]:
+def _deducted(candidate: Candidate, paid: list[Figure], end: int, gap: Decimal) -> list[Figure]:
     """Whatever leads from a total down to the amount due counts as paid, such as earlier instalments.
 
     A discount doesn't: it makes a new total, unless the tax was already worked out without it.
@@ -230,10 +243,9 @@ def _deducted(candidate: Candidate, paid: list[Figure], due: Figure) -> list[Fig
     others = [
         each
         for each in candidate.after
-        if each.value and each.line < due.line and each.role in (None, Role.DISCOUNT)
-        if is_taxed or not (each.is_plain and each.words.isdisjoint({"deduction", "paid"}))
+        if each.value and each.line < end and each.role in (None, Role.DISCOUNT, Role.SURPLUS)
+        if is_taxed or not (each.is_plain and each.words.isdisjoint({"deduction", "paid", "surplus"}))
     ]
-    gap = abs(candidate.value) - abs(due.value)
     for chosen in ([], *([each] for each in others), others):
         if sum(abs(each.value) for each in paid + chosen) == gap:
             return sorted(paid + chosen, key=lambda each: each.line)

@@ -215,7 +215,7 @@ def _drop_what_moves_nothing(columns: list[Column], balance: int) -> None:
 
 def _settle_values(columns: list[Column]) -> None:
     """Of two columns that are filled on the same lines, one is a foreign amount or a fee, and isn't the row's value."""
-    values = [column for column in columns if column.role is None or column.role in VALUE_ROLES]
+    values = [column for column in columns if column.role in (None, *VALUE_ROLES) and column.role != "fee"]
     for left, right in combinations(values, 2):
         if {left.role, right.role} == {"debit", "credit"} or "other" in (left.role, right.role):
             continue

@@ -10,7 +10,7 @@ from verifield.structure.context import Context
 from verifield.structure.labels import Found
 from verifield.structure.statement.lines import Line
 from verifield.structure.statement.words import COLUMNS, DETAILS, FIGURES, SIGNS_OF_TYPE
-from verifield.values import Period, currency_code, find_dates, find_ibans, find_periods
+from verifield.values import Period, currency_code, find_dates, find_ibans, find_periods, parse_date
 from verifield.values.dates import has_digit
 
 NUMBERS = ("number", "iban", "card", "account", "masked", "bare_iban")
@@ -18,10 +18,10 @@ NUMBERS = ("number", "iban", "card", "account", "masked", "bare_iban")
 
 _MASK = r"Xx*•●·#"
 _NUMBER = re.compile(
-    rf"(?:(?:no|nr|n°|nº)\b)?[\s:.#°º(\-–]*(?:\d\d-\d\d-\d\d[ /]+(?=\d{{8}}))?"
-    rf"(?P<number>(?:[A-Z]{{1,4}}[ -]?)?[\d{_MASK}](?:[\d{_MASK}]|[A-Z](?=\d)"
+    rf"(?:(?:no|nr|n°|n\.?º)\b)?[\s:.#°º(\-–]*(?:\d\d-\d\d-\d\d[ /]+(?=\d{{8}}))?"
+    rf"(?P<number>(?:[A-Z]{{1,4}}[ -]?|\d{{4}}-\d, )?[\d{_MASK}](?:[\d{_MASK}]|[A-Z](?=\d)"
     rf"|(?:[-./]| - | )(?=[\d{_MASK}]{{1,}}(?![a-zA-WYZ])))*"
-    r"\d[A-Z]?)(?![\w,]|\.\d)"
+    r"\d[A-Z]?)(?!\w|[-,./]\d)"
 )
 _MASKED = re.compile(
     rf"(?<!\S)(?:\d{{4,6}}[ -]?)?(?:[{_MASK}\d]{{2,8}}[ -]?)?(?:[{_MASK}]{{4}}[ -]?){{1,3}}\d{{4,5}}(?!\S)"
@@ -31,6 +31,7 @@ _NAME = re.compile(r"[^\W\d_][^\d:@/|]{3,60}")
 _STREET = re.compile(r"(?:\d+[\w-]*,? [^\W\d_]{2}.*|[^\W\d_][^\d:]{3,} \d{1,4} ?[a-zA-Z]?)")
 _BANK = re.compile(r"ban[ckq]|sparkasse|credit|union|trust|society|services|financial|savings|p\.? ?o\.? box", re.I)
 _CODE = re.compile(r"\b(?:[A-Z]{3}|Euro|EURO|euros|Rs)\b|[€£₹]")
+_NUMBERED = re.compile(r" (?i:n[ro°º]?\.? ?)?[\d/]+ (?:vom|du|del?|van|dated) (?=\d)")
 _LONGEST_PHRASE = 14
 
 
@@ -67,12 +68,23 @@ def find_details(context: Context, lines: Sequence[Line], in_rows: Collection[in
             if len(run.words) > _LONGEST_PHRASE:
                 continue
             details += [Detail(f"{f.kind}_sign", line, run.span(f.start, f.end)) for f in SIGNS_OF_TYPE.find(run.text)]
+            details += _dated_title(line, run, context)
             labels = DETAILS.find(run.text)
             found = [detail for label in labels for detail in _labelled(line, run, label, page, context)]
             is_labelled |= any(label.kind == "period" for label in labels)
             details += found or ([] if labels and labels[0].kind == "unrelated" else _unlabelled(line, run, page))
         details += _periods(line, line.row, "period" if is_labelled else "range", context)
     return details
+
+
+def _dated_title(line: Line, run: Run, context: Context) -> list[Detail]:
+    """`Kontoauszug 4/2026 vom 30.04.2026`."""
+    title = SIGNS_OF_TYPE.first(run.text)
+    if not title or not (numbered := _NUMBERED.match(run.text, title.end)):
+        return []
+    place = run.span(numbered.end(), len(run.text))
+    date = parse_date(place.text, context.conventions)
+    return [Detail("issued", line, place, Period(date, date))] if date else []
 
 
 def _labelled(line: Line, run: Run, label: Found, page: PageLayout, context: Context) -> Iterator[Detail]:

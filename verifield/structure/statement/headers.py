@@ -1,7 +1,7 @@
 """The titles over a table's columns, and the headings over its sections."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verifield.layout.text import Run
 from verifield.structure.labels import Found
@@ -9,7 +9,7 @@ from verifield.structure.statement.lines import Line
 from verifield.structure.statement.words import COLUMNS, FIGURES, SECTIONS
 
 DATE_ROLES = ("transaction_date", "posting_date", "date", "value_date")
-VALUE_ROLES = ("debit", "credit", "amount", "first", "second")
+VALUE_ROLES = ("debit", "credit", "amount", "first", "second", "fee")
 """`first` and `second` are a pair of debit and credit columns of which no title says which is which."""
 MONEY_ROLES = (*VALUE_ROLES, "balance")
 
@@ -51,6 +51,9 @@ def read_header(lines: Sequence[Line], index: int) -> Header | None:
             _stack(stacks, lines[other].row.runs)
             last = max(last, other)
     titles = sorted((title for stack in stacks for title in _titles(stack)), key=lambda title: title.x)
+    # `Valor` heads the amounts in Portuguese, and the value dates in Spanish.
+    value = "value_date" if any(title.role in VALUE_ROLES for title in titles) else "amount"
+    titles = [replace(title, role=value) if title.role == "value" else title for title in titles]
     roles = {title.role for title in titles}
     has_date, has_money = not roles.isdisjoint(DATE_ROLES), not roles.isdisjoint(MONEY_ROLES)
     if "description" in roles:
@@ -139,7 +142,7 @@ def _combined(first: str, second: str, between: str) -> str | None:
         return first if first not in DATE_ROLES or is_linked else None
     if pair == {"debit", "credit"}:
         return "amount" if is_linked else None
-    if "amount" in pair and pair & {"debit", "credit"}:
+    if "amount" in pair and pair & {"debit", "credit", "fee"}:
         return second if first == "amount" else first
     if pair == {"amount", "balance"}:
         return "balance" if first == "balance" else None
@@ -147,7 +150,9 @@ def _combined(first: str, second: str, between: str) -> str | None:
         return first if second == "date" else None
     if first in MONEY_ROLES and second in ("side", "other", "reference"):
         return first
-    if pair <= {"description", "reference", "other"}:
+    if pair == {"fee", "debit"}:
+        return "debit" if is_linked else None
+    if pair <= {"description", "reference", "other"} or (first, second) == ("fee", "description"):
         return "description" if "description" in pair else first
     if first in ("reference", "other") and second in MONEY_ROLES and is_linked:
         return second

@@ -99,6 +99,8 @@ def _side(posting: Posting, habit: Habit, is_card: bool) -> int | None:
     entry = posting.entry
     if entry.column in ("first", "second"):
         return None if _sign(posting) else habit.minus * (1 if entry.column == "first" else -1)
+    if entry.column == "fee":
+        return -1
     if entry.column in WAYS or not habit.by_heading:
         return WAYS.get(entry.column)
     return way_of_section(entry.section.kind, is_card)

@@ -28,8 +28,25 @@ class Survey:
 def survey(context: Context) -> Survey:
     lines = without_sidebars(read_lines(context))
     date_bare_days(lines, context.conventions)
+    found = _survey(context, lines, books_fees=False)
+    if not found.tables.has_fees or all(ledger.signs.is_proven for ledger in found.ledgers):
+        return found
+    # Only the sums tell whether a fee is inside its row's amount or comes on top. One survey is held at a time.
+    merit = _merit(found)
+    del found
+    if _merit(found := _survey(context, lines, books_fees=True)) > merit:
+        return found
+    del found
+    return _survey(context, lines, books_fees=False)
+
+
+def _merit(found: Survey) -> int:
+    return sum(ledger.signs.merit[0] for ledger in found.ledgers)
+
+
+def _survey(context: Context, lines: list[Line], books_fees: bool) -> Survey:
     figures = find_figures(lines, context.conventions)
-    tables = read_tables(lines, figures, context.conventions)
+    tables = read_tables(lines, figures, context.conventions, books_fees)
     in_rows = {line.index for entry in tables.entries if entry.amount for line in entry.lines}
     items: list[Item] = [*find_details(context, lines, in_rows)]
     items += [figure for found in figures.values() for figure in found]

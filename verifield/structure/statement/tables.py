@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from verifield.model.geometry import BoundingBox
@@ -32,9 +32,13 @@ class Tables:
     strays: list[Line] = field(default_factory=list)
     """Lines in a table that have a date, words and an amount, and are part of no entry."""
     areas: list[BoundingBox] = field(default_factory=list)
+    has_fees: bool = False
+    """Whether a column of fees stands beside the amounts."""
 
 
-def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], conventions: Conventions) -> Tables:
+def read_tables(
+    lines: Sequence[Line], figures: dict[int, list[Figure]], conventions: Conventions, books_fees: bool
+) -> Tables:
     """Takes the lines that prove to be transactions out of `figures`, and gives the others their columns."""
     tables = Tables()
     titles: list[Title] = []
@@ -45,6 +49,9 @@ def read_tables(lines: Sequence[Line], figures: dict[int, list[Figure]], convent
             continue
         if segment.header:
             titles, grid = segment.header.titles, None
+            if {"fee"} < {title.role for title in titles if title.role in VALUE_ROLES}:
+                tables.has_fees = True
+                titles = [replace(t, role="other") if t.role == "fee" and not books_fees else t for t in titles]
             if "description" in segment.header.roles:
                 _forget_titles(segment.lines[:3], figures)
         if _is_daily(segment, titles):
@@ -102,8 +109,9 @@ def _forget_titles(lines: list[Line], figures: dict[int, list[Figure]]) -> None:
 
 
 def _is_table(entries: list[Entry], segment: Segment) -> bool:
-    """Without a header, it takes two rows to make a table, or a heading."""
-    rows = sum(bool(e.amount and e.date and e.words and e.date.run.x < e.words[0].x) for e in entries)
+    """Without a header, it takes two rows to make a table, or a heading. Rows may be numbered."""
+    starts = [(e, next((run for run in e.words if not run.text.isdigit()), None)) for e in entries]
+    rows = sum(bool(e.amount and e.date and first and e.date.run.x < first.x) for e, first in starts)
     return rows >= (1 if segment.section.kind else 2)
 
 

@@ -73,7 +73,9 @@ def table_sums(ledger: Ledger) -> Iterator[Sum]:
         recent = entries[bisect_left(places, earlier.line.index) if earlier else 0 : end]
         section = [entry for entry in recent if entry.section is entries[end - 1].section]
         page = [entry for entry in recent if entry.lines[0].page_number == figure.line.page_number]
-        choices = [(_terms(rows, ways, way), start) for rows in (section, page) for start in (None, earlier)]
+        without_fees = [entry for entry in section if entry.column != "fee"]
+        groups = (section, page) if len(without_fees) == len(section) else (without_fees, section, page)
+        choices = [(_terms(rows, ways, way), start) for rows in groups for start in (None, earlier)]
         found = _fitting(figure, choices, way)
         if found is None and wide_tries:
             wide_tries -= 1

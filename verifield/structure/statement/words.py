@@ -6,16 +6,24 @@ from verifield.structure.labels import Labels
 COLUMNS = Labels({
     "other": {
         "en": "due date|payment due date|statement date|rate|exchange rate|points|units|quantity|qty|price|unit price|"
-              "foreign amount|foreign currency|foreign spend|original amount|currency amount|amount in foreign "
-              "currency|available balance|minimum payment|category|currency|ccy|branch|cashback|daily cash",
+              "foreign amount|foreign currency|foreign spend|original amount|currency amount|"
+              "amount in foreign currency|available balance|minimum payment|category|currency|ccy|branch|cashback|"
+              "daily cash",
         "de": "kurs|fremdwährung|betrag in fremdwährung|währung|menge|preis|einzelpreis",
         "fr": "taux|cours|devise|montant en devise|quantité|prix", "es": "cambio|divisa|moneda|cantidad|precio",
-        "nl": "koers|vreemde valuta|bedrag in vreemde valuta|aantal|prijs",
+        "nl": "koers|vreemde valuta|bedrag in vreemde valuta|aantal|prijs", "it": "quantità|prezzo|scadenza",
+        "pt": "quantidade|preço|moeda",
     },
     "value_date": {
         "en": "value date|value dt|val date|interest date|effective date|eff date",
         "de": "wert|valuta|wertstellung|valutadatum", "fr": "valeur|date valeur|date de valeur",
-        "es": "valor|fecha valor|f valor|fecha de valor", "nl": "rentedatum|valutadatum", "it": "data valuta",
+        "es": "fecha valor|f valor|fecha de valor", "nl": "rentedatum|valutadatum", "it": "data valuta",
+        "pt": "data valor",
+    },
+    "value": {"es": "valor"},
+    "fee": {
+        "en": "fee|fees|commission", "de": "gebühr|gebühren|entgelt", "fr": "frais", "es": "comisión|comisiones",
+        "nl": "kosten", "it": "commissione|commissioni", "pt": "tarifa|comissão",
     },
     "posting_date": {
         "en": "post date|posting date|posted date|date posted|posted|post|posting|date of posting|process date|"
@@ -23,13 +31,15 @@ COLUMNS = Labels({
         "de": "buchung|buchungstag|buchungsdatum|bu tag|gebucht",
         "fr": "date comptable|date de comptabilisation|date d'inscription",
         "es": "fecha contable|f contable|fecha de cargo|liq",
-        "nl": "geboekt op|boekdatum|boeking|datum boeking|verwerkt",
+        "nl": "geboekt op|boekdatum|boeking|datum boeking|verwerkt", "it": "data contabile|data registrazione",
+        "pt": "data lançamento|data do lançamento",
     },
     "transaction_date": {
         "en": "transaction date|trans date|tran date|txn date|date of transaction|trans|sale date|purchase date",
         "de": "belegdatum|kaufdatum|umsatzdatum|umsatz vom",
         "fr": "date opération|date d'opération|date de transaction",
         "es": "fecha operación|f operación|fecha de operación|f oper|oper", "nl": "transactiedatum|datum transactie",
+        "it": "data operazione", "pt": "data mov|data movimento|data do movimento|data da compra",
     },
     "date": {"en": "date|day", "de": "datum|tag", "es": "fecha|día", "it": "data"},
     "side": {
@@ -44,22 +54,25 @@ COLUMNS = Labels({
               "subtractions|subtracted|deducted|outgoing|outflow|spent|cheques|checks|purchases",
         "de": "soll|belastung|belastungen|lastschrift|ausgang|ausgänge|ausgaben|zu ihren lasten|abgang",
         "fr": "retrait|retraits|sorties|dépenses|argent sortant", "es": "cargo|cargos|debe|retiros|débitos|salidas",
-        "nl": "af|debet|afschrijving|afschrijvingen|afgeschreven", "it": "dare|addebiti|uscite",
+        "nl": "af|debet|afschrijving|afschrijvingen|afgeschreven", "it": "dare|addebiti|uscite|addebito",
+        "pt": "débito|saídas",
     },
     "credit": {
-        "en": "credit|credits|cr|deposit|deposits|paid in|money in|receipts|additions|added|incoming|inflow|"
-              "lodgements|received|payments and credits|payments in",
+        "en": "credit|credits|cr|deposit|deposits|paid in|money in|receipts|additions|added|incoming|inflow|lodgements|"
+              "received|payments and credits|payments in",
         "de": "haben|gutschrift|gutschriften|eingang|eingänge|einnahmen|zu ihren gunsten|zugang",
         "fr": "dépôt|dépôts|entrées|recettes|argent entrant", "es": "abono|abonos|haber|depósitos|ingresos|créditos",
-        "nl": "bij|bijschrijving|bijschrijvingen|bijgeschreven", "it": "avere|accrediti|entrate",
+        "nl": "bij|bijschrijving|bijschrijvingen|bijgeschreven", "it": "avere|accrediti|entrate|accredito",
+        "pt": "crédito|entradas",
     },
     "amount": {
-        "en": "amount|amt|transaction amount|payment amount|in/out|money in/out", "de": "betrag|umsatz",
-        "fr": "montant", "es": "importe|monto", "nl": "bedrag|mutatie", "it": "importo",
+        "en": "amount|amt|transaction amount|payment amount|in/out|money in/out|gross|net", "de": "betrag|umsatz",
+        "fr": "montant", "es": "importe|monto", "nl": "bedrag|mutatie", "it": "importo", "pt": "montante",
     },
     "reference": {
         "en": "reference|ref|check|cheque|chq|check no|check #|cheque no|number|serial|transaction id|instrument",
         "de": "referenz|beleg|pn", "fr": "référence|réf", "es": "referencia|folio", "nl": "kenmerk|referentie",
+        "it": "riferimento", "pt": "documento",
     },
     "description": {
         "en": "description|descriptions|details|detail|particulars|narration|narrative|transaction|transactions|"
@@ -67,7 +80,9 @@ COLUMNS = Labels({
         "de": "vorgang|buchungstext|verwendungszweck|text|erläuterung|beschreibung|empfänger|umsatzart|informationen",
         "fr": "libellé|opération|opérations|nature|détail|détails|désignation",
         "es": "concepto|descripción|detalle|movimiento|movimientos|comercio",
-        "nl": "omschrijving|naam|tegenrekening|mededelingen", "it": "descrizione|causale",
+        "nl": "omschrijving|naam|tegenrekening|mededelingen",
+        "it": "descrizione|causale|operazione|operazioni|dettagli|movimenti",
+        "pt": "descrição|descritivo|histórico|lançamento|lançamentos|movimento|estabelecimento",
     },
 })
 
@@ -84,7 +99,7 @@ SECTIONS = Labels({
               "interest charge calculation|promotional|instalment plan|installment plan|instalment plans|"
               "installment plans|rewards summary|year to date",
         "de": "vorgemerkte|vormerkungen", "fr": "à venir|en attente", "es": "pendientes|retenciones",
-        "nl": "reserveringen|gereserveerd",
+        "nl": "reserveringen|gereserveerd", "it": "non contabilizzati", "pt": "lançamentos futuros|agendados",
     },
     "credit": {
         "en": "deposits|credits|additions|money in|paid in|refunds|incoming|receipts|other credits|"
@@ -93,7 +108,7 @@ SECTIONS = Labels({
               "payments received|payments in",
         "de": "gutschriften|eingänge|zahlungseingänge|einzahlungen|einnahmen",
         "fr": "dépôts|virements reçus|remises de chèques|entrées", "es": "abonos|ingresos|depósitos|créditos",
-        "nl": "bijschrijvingen|stortingen|ontvangsten",
+        "nl": "bijschrijvingen|stortingen|ontvangsten", "it": "accrediti|entrate", "pt": "entradas",
     },
     "charges": {
         "en": "fees|fees charged|service fees|service charges|interest charged|interest charges|finance charges|"
@@ -107,13 +122,17 @@ SECTIONS = Labels({
               "payments out|card purchases",
         "de": "belastungen|lastschriften|ausgänge|zahlungsausgänge|auszahlungen|ausgaben",
         "fr": "retraits|achats|prélèvements|virements émis|chèques émis|paiements par carte|sorties",
-        "es": "cargos|retiros|compras|gastos|débitos", "nl": "afschrijvingen|opnames|uitgaven",
+        "es": "cargos|retiros|compras|gastos|débitos", "nl": "afschrijvingen|opnames|uitgaven", "it": "addebiti|uscite",
+        "pt": "saídas",
     },
-    "payments": {"en": "payments|electronic payments", "de": "zahlungen", "fr": "paiements", "es": "pagos",
-                 "nl": "betalingen"},
+    "payments": {
+        "en": "payments|electronic payments", "de": "zahlungen", "fr": "paiements", "es": "pagos", "nl": "betalingen",
+        "it": "pagamenti", "pt": "pagamentos",
+    },
     "mixed": {
         "en": "transactions|account activity|transaction history|transaction details|transaction detail",
         "de": "umsätze|buchungen", "fr": "opérations", "es": "movimientos", "nl": "mutaties|transacties",
+        "it": "movimenti", "pt": "movimentos|lançamentos",
     },
 })
 
@@ -124,7 +143,8 @@ FIGURES = Labels({
               "last year|promotional|deferred|interest saving",
         "de": "verfügbar|verfügbarer|durchschnitt|kreditrahmen|verfügungsrahmen|dispositionskredit|punkte",
         "fr": "moyen|disponible|plafond|autorisé|taux|limite", "es": "medio|promedio|mínimo|puntos|retenido",
-        "nl": "gemiddeld|beschikbaar|limiet|bestedingsruimte",
+        "nl": "gemiddeld|beschikbaar|limiet|bestedingsruimte", "it": "disponibile|giacenza|fido",
+        "pt": "disponível|bloqueado",
     },
     "opening": {
         "en": "opening balance|beginning balance|previous balance|starting balance|start balance|prior balance|"
@@ -140,17 +160,19 @@ FIGURES = Labels({
               "solde de début|solde en début|solde au début",
         "es": "saldo inicial|saldo anterior|saldo de apertura|saldo al inicio|saldo previo",
         "nl": "beginsaldo|vorig saldo|oud saldo|openingssaldo|vorig openstaand saldo|startsaldo",
-        "it": "saldo iniziale|saldo precedente",
+        "it": "saldo iniziale|saldo precedente|saldo contabile iniziale",
+        "pt": "fatura anterior|saldo da fatura anterior",
     },
     "closing": {
         "en": "closing balance|ending balance|new balance|end balance|final balance|closing bal|new balance total|"
-              "closing account balance|closing ledger balance|balance this statement|balance at end|"
-              "balance at the end|total new balance|new account balance|statement closing balance|balance at close",
+              "closing account balance|closing ledger balance|balance this statement|balance at end|balance at the end|"
+              "total new balance|new account balance|statement closing balance|balance at close",
         "de": "neuer kontostand|neuer saldo|endsaldo|schlusssaldo|endbestand|saldo neu|kontostand neu|abschlusssaldo|"
               "endkontostand",
         "fr": "nouveau solde|solde final|solde de clôture|solde de fermeture|solde de fin|solde en fin|solde à la fin",
         "es": "saldo final|nuevo saldo|saldo al corte|saldo de cierre|saldo al cierre",
-        "nl": "eindsaldo|nieuw saldo|slotsaldo|nieuw openstaand saldo", "it": "saldo finale",
+        "nl": "eindsaldo|nieuw saldo|slotsaldo|nieuw openstaand saldo",
+        "it": "saldo finale|saldo contabile finale|nuovo saldo", "pt": "novo saldo",
     },
     "brought": {
         "en": "brought forward|balance brought forward|balance forward|balance b/f|b/f balance|b/f|b/fwd|bal b/f|"
@@ -172,6 +194,8 @@ FIGURES = Labels({
         "fr": "total des crédits|total des dépôts|total des entrées|total dépôts",
         "es": "total abonos|total ingresos|total haber|total de abonos|total depósitos",
         "nl": "totaal bijgeschreven|totaal bij|totaal bijschrijvingen|totaal ontvangen",
+        "it": "totale entrate|totale accrediti|totale avere",
+        "pt": "total de entradas|total de créditos|total créditos",
     },
     "debits": {
         "en": "total debits|total debit|total withdrawals|total withdrawal|total paid out|total money out|total out|"
@@ -182,25 +206,34 @@ FIGURES = Labels({
         "fr": "total des débits|total des retraits|total des sorties|total retraits",
         "es": "total cargos|total gastos|total debe|total de cargos|total retiros",
         "nl": "totaal afgeschreven|totaal af|totaal afschrijvingen|totaal uitgaven",
+        "it": "totale uscite|totale addebiti|totale dare", "pt": "total de saídas|total de débitos|total débitos",
     },
     "owed": {
         "en": "statement balance|current balance|total balance|outstanding balance|total outstanding|total amount due|"
               "total due|amount due|balance due|total dues|total payment due|total account balance",
         "de": "rechnungsbetrag|abrechnungsbetrag|aktueller saldo|aktueller kontostand", "fr": "solde actuel|montant dû",
-        "es": "saldo actual|total a pagar|saldo deudor total", "nl": "huidig saldo|te betalen",
+        "es": "saldo actual|total a pagar|saldo deudor total", "nl": "huidig saldo|te betalen", "it": "saldo attuale",
+        "pt": "saldo atual|total desta fatura|total da fatura",
     },
-    "balance": {"en": "balance|account balance|ledger balance", "de": "kontostand|saldo", "fr": "solde"},
+    "balance": {
+        "en": "balance|account balance|ledger balance", "de": "kontostand|saldo", "fr": "solde",
+        "it": "saldo contabile", "pt": "saldo do dia|saldo contabilístico",
+    },
     "total": {
         "en": "total|totals|subtotal|grand total|turnover", "de": "summe|zwischensumme|gesamtumsatz|umsatztotal|gesamt",
-        "fr": "totaux|sous-total", "es": "totales|suma", "nl": "totaal|subtotaal", "it": "totale",
+        "fr": "totaux|sous-total", "es": "totales|suma", "nl": "totaal|subtotaal", "it": "totale", "pt": "totais",
     },
 })
 
 BALANCE_SIDES = Labels({
-    "debit": {"en": "overdrawn", "de": "soll|zu ihren lasten", "fr": "débiteur|en notre faveur",
-              "es": "deudor|a nuestro favor", "nl": "debet|tekort"},
-    "credit": {"en": "in credit", "de": "haben|guthaben|zu ihren gunsten", "fr": "créditeur|en votre faveur",
-               "es": "acreedor|a su favor", "nl": "tegoed"},
+    "debit": {
+        "en": "overdrawn", "de": "soll|zu ihren lasten", "fr": "débiteur|en notre faveur",
+        "es": "deudor|a nuestro favor", "nl": "debet|tekort", "it": "a vostro debito|a debito", "pt": "devedor",
+    },
+    "credit": {
+        "en": "in credit", "de": "haben|guthaben|zu ihren gunsten", "fr": "créditeur|en votre faveur",
+        "es": "acreedor|a su favor", "nl": "tegoed", "it": "a vostro credito|a credito", "pt": "credor",
+    },
 })
 
 OWING = Labels({
@@ -209,9 +242,9 @@ OWING = Labels({
 
 FILLERS = Labels({
     "filler": {
-        "en": "your|the|on|at|as|of|in|for|from|to|this|statement|period|page|sheet|account|is|was|previous|next",
+        "en": "your|the|on|at|as|of|in|for|from|to|this|statement|period|page|sheet|account|is|was|previous|next|end",
         "de": "ihr|am|vom|per|zum|auf|von|blatt|seite|auszug|nr|um|uhr", "fr": "votre|au|le|du|en|de|la|période",
-        "es": "su|a|al|el|del|fecha", "nl": "uw|op|per|van|blad|naar",
+        "es": "su|a|al|el|del|fecha", "nl": "uw|op|per|van|blad|naar", "it": "il|alla|data", "pt": "em|do|da",
     },
 })
 
@@ -220,18 +253,21 @@ WORDING = Labels({
         "en": "thank you|thankyou|payment received|autopay|auto pay|automatic payment|direct debit payment",
         "de": "ausgleich|zahlungseingang|ihre zahlung", "fr": "paiement reçu|merci|votre paiement|votre règlement",
         "es": "su pago|pago recibido|gracias", "nl": "betaling ontvangen|geïncasseerd",
+        "pt": "pagamento recebido|pagamento efetuado",
     },
     "credit": {
         "en": "salary|payroll|deposit|refund|interest earned|credit interest|transfer from|dividend|received",
         "de": "gehalt|lohn|gutschrift|erstattung|einzahlung|bareinzahlung",
         "fr": "salaire|remboursement|reçu|remise|dépôt|versement", "es": "nómina|abono|devolución|ingreso",
-        "nl": "salaris|storting|terugbetaling|ontvangen",
+        "nl": "salaris|storting|terugbetaling|ontvangen", "it": "stipendio|accredito|versamento|rimborso",
+        "pt": "salário|ordenado|recebido|recebida|estorno",
     },
     "debit": {
         "en": "purchase|withdrawal|fee|direct debit|pos|service charge|interest charge|transfer to|card payment",
         "de": "lastschrift|kartenzahlung|dauerauftrag|bargeldauszahlung|entgelt|gebühr",
         "fr": "prélèvement|prlv|retrait|achat|cotisation|frais", "es": "compra|recibo|retirada|comisión|reintegro",
-        "nl": "betaalautomaat|incasso|geldopname|geldautomaat|kosten",
+        "nl": "betaalautomaat|incasso|geldopname|geldautomaat|kosten", "it": "addebito|prelievo|commissioni|canone",
+        "pt": "levantamento|saque|tarifa",
     },
 })
 
@@ -245,27 +281,31 @@ DETAILS = Labels({
     "number": {
         "en": "account number|account no|account #|acct no|acct #|acct number|a/c no|a/c number|account nr|acc no|"
               "account num|account id|account ending|account ending in|account number ending in|a/c #",
-        "de": "kontonummer|konto nr|kto nr", "fr": "numéro de compte|n° de compte|compte n°|no de compte|compte no|"
-              "numéro du compte|folio",
+        "de": "kontonummer|konto nr|kto nr",
+        "fr": "numéro de compte|n° de compte|compte n°|no de compte|compte no|numéro du compte|folio",
         "es": "número de cuenta|nº de cuenta|no de cuenta|n° de cuenta|cuenta nº|núm de cuenta|nº cuenta",
-        "nl": "rekeningnummer|rekeningnr", "it": "numero conto|conto n", "ms": "nombor akaun|no akaun",
+        "nl": "rekeningnummer|rekeningnr", "it": "numero conto|conto n|numero di conto|conto corrente n|n conto|c/c n",
+        "ms": "nombor akaun|no akaun", "pt": "número da conta|número de conta|conta nº|nº da conta|nº de conta",
     },
     "iban": {"en": "iban"},
     "card": {
         "en": "card number|card no|card #|card ending|card ending in|ending in|card account number",
         "de": "kartennummer|karten nr|kreditkartennummer", "fr": "numéro de carte|carte n°|n° de carte",
         "es": "número de tarjeta|nº de tarjeta|tarjeta nº", "nl": "kaartnummer|cardnummer|creditcardnummer",
+        "it": "numero carta|carta n", "pt": "número do cartão|cartão nº",
     },
     "holder": {
         "en": "account holder|account name|customer name|cardholder|cardholder name|prepared for|card member|"
               "account holder name|name of account holder|account title|client name",
         "de": "kontoinhaber|kontoinhaberin|karteninhaber", "fr": "titulaire|titulaire du compte",
-        "es": "titular|titulares", "nl": "rekeninghouder|ten name van|t.n.v.|kaarthouder", "it": "intestatario",
+        "es": "titular|titulares", "nl": "rekeninghouder|ten name van|t.n.v.|kaarthouder",
+        "it": "intestatario|intestato a",
     },
     "account": {
         "en": "account|acct|a/c|checking|savings|chequing|current|money market", "de": "konto|girokonto|privatkonto",
         "fr": "compte|compte courant|compte chèques|livret", "es": "cuenta|cuenta corriente",
-        "nl": "rekening|betaalrekening|spaarrekening",
+        "nl": "rekening|betaalrekening|spaarrekening", "it": "conto|conto corrente",
+        "pt": "conta|conta corrente|conta à ordem",
     },
     "period": {
         "en": "period|billing cycle|statement cycle|opening/closing date|statement from|statement dates",
@@ -275,11 +315,15 @@ DETAILS = Labels({
         "en": "statement date|closing date|date of statement|statement closing date|statement ending|period ending|"
               "as at|as of|issue date|date issued|issued on|billing date|statement period ending",
         "de": "auszugsdatum|erstellt am|abrechnungsdatum|kontoauszug vom|auszug vom|erstellungsdatum",
-        "fr": "date du relevé|arrêté au|date d'arrêté|relevé au|relevé du", "es": "fecha de emisión|fecha de corte|"
-              "fecha del extracto|fecha extracto", "nl": "datum afschrift|afschriftdatum",
+        "fr": "date du relevé|arrêté au|date d'arrêté|relevé au|relevé du",
+        "es": "fecha de emisión|fecha de corte|fecha del extracto|fecha extracto",
+        "nl": "datum afschrift|afschriftdatum", "it": "estratto conto al|data estratto conto",
+        "pt": "data de emissão|data do extrato",
     },
-    "currency": {"en": "currency", "de": "währung|kontowährung", "fr": "devise|monnaie du compte",
-                 "es": "divisa|moneda", "nl": "valuta|munteenheid"},
+    "currency": {
+        "en": "currency", "de": "währung|kontowährung", "fr": "devise|monnaie du compte", "es": "divisa|moneda",
+        "nl": "valuta|munteenheid", "pt": "moeda",
+    },
 })
 
 SIGNS_OF_TYPE = Labels({
@@ -290,14 +334,16 @@ SIGNS_OF_TYPE = Labels({
         "fr": "relevé de carte|paiement minimum|limite de crédit",
         "es": "extracto de tarjeta|pago mínimo|límite de crédito",
         "nl": "creditcardoverzicht|creditcardafschrift|bestedingslimiet|minimaal te betalen",
+        "it": "estratto conto carta|pagamento minimo|limite di utilizzo", "pt": "fatura do cartão",
     },
     "title": {
         "en": "bank statement|account statement|statement of account|statement of accounts|statement period|"
               "consolidated statement|your statement|account summary|statement date|transaction history|"
               "account activity|checking|savings account|current account|sort code",
-        "de": "kontoauszug|kontoauszüge|umsatzübersicht|girokonto", "fr": "relevé de compte|relevé bancaire|"
-              "extrait de compte|relevé de comptes", "es": "extracto|estado de cuenta",
-        "nl": "rekeningafschrift|afschrift|rekeningoverzicht|rekeninguittreksel", "it": "estratto conto",
+        "de": "kontoauszug|kontoauszüge|umsatzübersicht|girokonto",
+        "fr": "relevé de compte|relevé bancaire|extrait de compte|relevé de comptes", "es": "extracto|estado de cuenta",
+        "nl": "rekeningafschrift|afschrift|rekeningoverzicht|rekeninguittreksel",
+        "it": "estratto conto|lista movimenti", "pt": "extrato",
     },
 })
 # fmt: on
