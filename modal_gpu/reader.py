@@ -66,23 +66,27 @@ class ModalReader:
         return reading
 
     def _read_remotely(self, request: PageRequest) -> PageReading:
-        suspicions = 0
+        suspicions: list[VerifieldError] = []
 
         def attempt() -> PageReading:
-            nonlocal suspicions
             try:
                 outcome = self._batcher.alone(request) if suspicions else self._batcher.together(request)
                 if isinstance(outcome, Fault):
                     raise outcome.error()
             except VerifieldError as error:
-                suspicions += error.code in SUSPICIOUS
+                if error.code in SUSPICIOUS:
+                    suspicions.append(error)
                 raise
             return outcome
 
         def is_over(state: RetryCallState) -> bool:
-            return suspicions > 1 or state.attempt_number >= self._settings.modal_attempts
+            return len(suspicions) > 1 or state.attempt_number >= self._settings.modal_attempts
 
-        return Retrying(retry=retry_if_exception(_may_pass), wait=BACKOFF, stop=is_over, reraise=True)(attempt)
+        try:
+            return Retrying(retry=retry_if_exception(_may_pass), wait=BACKOFF, stop=is_over, reraise=True)(attempt)
+        except Outage as last:
+            # A later refusal mustn't hide a call that may have been billed: the fleet limits those.
+            raise next((each for each in suspicions[::-1] if isinstance(each, Outage)), last) from None
 
     def _send(self, requests: list[PageRequest]) -> list[PageReading | Fault]:
         answer = self._deployment.call({"recipe": self._recipe, "pages": [page.model_dump() for page in requests]})

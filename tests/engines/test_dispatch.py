@@ -70,6 +70,13 @@ def test_a_call_past_its_deadline_is_cancelled_and_tried_only_once_more(cloud):
     assert [call.cancelled for call in cloud.calls] == [True, True]
 
 
+def test_a_call_that_may_be_billed_is_reported_rather_than_the_refusal_after_it(cloud):
+    cloud.fates = [HANG, Status.RESOURCE_EXHAUSTED]
+    with pytest.raises(Outage) as raised:
+        reader(modal_deadline=0.5, modal_attempts=2).read(PAGE)
+    assert raised.value.code == "modal_timed_out" and not cloud.fates
+
+
 def test_an_output_that_expired_is_asked_for_once_more(cloud):
     cloud.fates = [EXPIRE] * 3
     with pytest.raises(Outage, match="OutputExpiredError"):

@@ -42,16 +42,19 @@ LASTING = {
 }
 
 
+def account():
+    return {name: value for name, value in os.environ.items() if name.startswith("MODAL_")}
+
+
 def test_every_scan_ends_with_its_text_or_a_stated_failure(cloud, tmp_path):
     fates = PASSING | {name: fate for name, (fate, _) in LASTING.items()}
     scans = {name: pages.numbered(number) for number, name in enumerate(fates)}
     cloud.fates_by_width = {scans[name].width: list(fate) for name, fate in fates.items()}
 
-    account = {name: value for name, value in os.environ.items() if name.startswith("MODAL_")}
     modal = {"ocr_engine": "modal", "modal_batch_pages": 1, "modal_max_containers": 3, "modal_attempts": 2}
     with (
         Redis(tmp_path) as redis,
-        configured(tmp_path, account, redis_url=redis.url, modal_deadline=3, **modal),
+        configured(tmp_path, account(), redis_url=redis.url, modal_deadline=3, **modal),
         Rig(tmp_path) as rig,
     ):
         rig.start_all(prepare=1, assemble=1)
@@ -69,3 +72,19 @@ def test_every_scan_ends_with_its_text_or_a_stated_failure(cloud, tmp_path):
     assert next(
         call for call in cloud.calls if call.batch["pages"][0]["width"] == scans["our deadline"].width
     ).cancelled
+
+
+def test_a_page_that_always_hangs_is_paid_for_only_until_its_attempts_are_used_up(cloud, tmp_path):
+    cloud.fates = [HANG] * 8
+    limits = {"work_attempts": 2, "modal_deadline": 0.2}
+    with (
+        Redis(tmp_path) as redis,
+        configured(tmp_path, account(), redis_url=redis.url, ocr_engine="modal", **limits),
+        Rig(tmp_path) as rig,
+    ):
+        rig.start_all(prepare=1, assemble=1)
+        scan = pages.scanned_pdf(tmp_path / "scan.pdf", pages.numbered(0))
+        (result,) = rig.wait([rig.client.submit(scan, type="none")])
+
+    assert len(cloud.calls) == 4  # in each attempt, once in a batch and once alone
+    assert result.error.code == "modal_timed_out"
