@@ -9,7 +9,7 @@ from verifield.layout.text import Run
 from verifield.layout.tokens import DATE
 from verifield.structure.invoice.lines import Line, Printed, column_headings, has_words
 from verifield.structure.invoice.roles import LEVELS, TOTALS, Meaning, Role, meaning_of
-from verifield.structure.invoice.words import AGE, AMOUNTS, TIPS
+from verifield.structure.invoice.words import AGE, AMOUNTS, FOR_THE_TAX_OFFICE, TIPS
 from verifield.values import Conventions, currency_code
 
 _ONE_LABEL = 1.6
@@ -58,8 +58,8 @@ def find_figures(lines: list[Line], in_tax_tables: set[Printed]) -> list[Figure]
         for figure in _figures(lines, line, in_tax_tables)
         if figure.printed.ends_run
     ]
-    suggested = set(_suggested_tips(lines))
-    figures = [each for each in figures if each.line not in suggested]
+    remarks = {*_suggested_tips(lines), *_converted(lines)}
+    figures = [each for each in figures if each.line not in remarks]
     largest = max((abs(figure.value) for figure in figures if figure.role in LEVELS), default=Decimal(0))
     figures = [_by_size(figure, largest) for figure in figures]
     for index, figure in enumerate(figures[:-1]):
@@ -83,6 +83,19 @@ def _suggested_tips(lines: list[Line]) -> Iterator[int]:
         yield heading.index
         below = (line for line in lines[heading.index + 1 : heading.index + 1 + _TALLEST_STACK] if line.numbers)
         yield from (line.index for line in takewhile(_has_rate, below))
+
+
+def _converted(lines: list[Line]) -> Iterator[int]:
+    """The lines that repeat the totals in another currency than the amount above them."""
+    mark, end = None, -1
+    for line in lines:
+        if FOR_THE_TAX_OFFICE.search(line.text):
+            end = line.index + _TALLEST_STACK
+        own = line.amounts[-1].number.currency if line.amounts else None
+        if line.index > end:
+            mark = own or mark
+        elif own and mark and own != mark:
+            yield line.index
 
 
 def _has_rate(line: Line) -> bool:

@@ -113,6 +113,7 @@ def read_heading(lines: list[Line], conventions: Conventions) -> Heading:
                     rank = min(rank, _LISTED) if is_listed else rank
                     rank = min(rank, 2) if qualifier and label.kind in _TITLE_OF_NUMBER else rank
                     names = _TITLE_OF_NUMBER.get(label.kind, label.kind)
+                    names = "reference" if label.phrase == "invoice ref" else names
                     heading.numbers.append(Mention(code.text, code, rank, skeleton(code.text), names))
         number = next((each for each in heading.numbers[max(count - 2, 0) :] if _is_on(line, each.run)), None)
         for kind, mention in _dates(line, conventions, number):
@@ -162,6 +163,7 @@ def _keep_its_own(heading: Heading) -> None:
     rows = {(each.run.page_number, each.run.row + step) for each in anchors if each for step in range(-2, 3)}
     heading.numbers = [n for n in heading.numbers if n.names != "number" or (n.run.page_number, n.run.row) in rows]
     if kind == "credit_note":
+        heading.numbers = [each for each in heading.numbers if each.names != "reference"]
         # Some call their own number an invoice's, so it is a rival to one whose label says nothing.
         vague = ("invoice", "number", "document_number")
         heading.numbers = [replace(n, rank=2) if n.names in vague and n.rank > 1 else n for n in heading.numbers]
@@ -262,7 +264,7 @@ def _dates(line: Line, conventions: Conventions, number: Mention[str] | None) ->
             if not floor and not any(map(str.isalnum, before)):
                 left = [each for each in line.runs[:place] if any(map(str.isalnum, each.text))]
                 before = left[-1].text if left else ""
-            is_apart = not words_before or before.rstrip().endswith((",", ", den", ", le"))
+            is_apart = not words_before or before.rstrip().endswith((",", ", den", ", am", ", le", ", lì"))
             unlabelled = ("other", 0.0) if words_before > 3 or line.amounts else ("date", _APART if is_apart else 1.0)
             if unlabelled[1] == 1 and words_before > 1 and before.split()[-1] not in ("le", "den", "a"):
                 unlabelled = "date", 0.5

@@ -102,7 +102,9 @@ def _row(line: Line, amounts: list[Printed], is_headed: bool) -> TaxRow | None:
                         return TaxRow(tax, rate, gross=taxed)
                     return TaxRow(tax, rate, taxed, _gross(amounts, taxed, tax))
     for base, tax in pairs:
-        if tax.value and (gross := _gross(amounts, base, tax)) and (gross is amounts[-1] or len(amounts) == 3):
+        gross = _gross(amounts, base, tax) if base.value else None
+        is_exempt = is_headed and not tax.value and len(amounts) == 3 and gross is amounts[-1]
+        if is_exempt or (tax.value and gross and (gross is amounts[-1] or len(amounts) == 3)):
             return TaxRow(tax, percents[0] if percents else None, base, gross)
     if is_headed and percents and len(amounts) == 3:
         tax, base, gross = sorted(amounts, key=lambda each: abs(each.value))

@@ -7,12 +7,12 @@ from verifield.structure.labels import Labels
 AMOUNTS = Labels(
     {
         "aside": {
-            "en": "qty|quantity|item count|total items|total item|total item s|no of items|items sold"
-            "|points|point|weight|limit|capital|exchange rate|card balance|hours|unit price|if paid|per month"
-            "|if paying|if not paid|if unpaid|if you pay|billed to date|invoiced to date|contract total|contract value"
-            "|deposit requested|deposit required|deposit due",
-            "de": "menge|anzahl|gewicht|skonto|punkte|stammkapital|kurs|umrechnungskurs|einzelpreis"
-            "|bruttopreis|nettopreis|bei zahlung",
+            "en": "qty|quantity|item count|total items|total item|total item s|no of items|items sold|points|point"
+            "|weight|limit|capital|exchange rate|card balance|hours|unit price|if paid|per month|if paying|if not paid"
+            "|if unpaid|if you pay|billed to date|invoiced to date|contract total|contract value|deposit requested"
+            "|deposit required|deposit due|cash price",
+            "de": "menge|anzahl|gewicht|skonto|punkte|stammkapital|kurs|umrechnungskurs|einzelpreis|bruttopreis"
+            "|nettopreis|bei zahlung",
             "fr": "quantité|poids|escompte|taux de change|indemnité|prix unitaire",
             "es": "cantidad|peso|puntos|tipo de cambio",
             "nl": "aantal|korting bij|punten|koers",
@@ -40,10 +40,10 @@ AMOUNTS = Labels(
         "gift": {
             "en": "gift card|gift certificate|gift voucher|voucher|store credit|merchandise credit",
             "de": "gutschein|geschenkkarte|gutscheinkarte",
-            "fr": "carte cadeau|bon d achat",
+            "fr": "carte cadeau|bon d achat|titre restaurant|ticket restaurant",
             "es": "tarjeta regalo",
             "nl": "cadeaukaart|cadeaubon",
-            "it": "carta regalo|buono regalo",
+            "it": "carta regalo|buono regalo|buono pasto|buoni pasto",
             "pt": "cartão presente|cartão oferta",
         },
         "carried": {
@@ -299,11 +299,12 @@ HEADINGS = Labels(
             "|account no|account number|po number|phone number|tel no|reg no|date of birth|your invoice ref"
             "|your invoice reference|customer invoice ref|customers invoice ref|client invoice ref|buyer invoice ref"
             "|your document no|your document number|your doc no|customer document no|return date|return by"
-            "|pick up date|travel date|start date|end date|entry date|warranty date|return before",
+            "|pick up date|travel date|start date|end date|entry date|warranty date|return before|member since"
+            "|customer since",
             "de": "lieferdatum|leistungsdatum|bestelldatum|auftragsdatum|lieferscheindatum|zeitraum|bestellung vom"
             "|auftrag vom|lieferung vom|leistungszeitraum|abrechnungszeitraum|rechnungszeitraum|zur rechnung"
             "|zu rechnung|kunden nr|bestell nr|auftrags nr|lieferschein nr|steuer nr|originalrechnung"
-            "|ursprungsrechnung|ihre beleg nr|ihre belegnummer|umtausch bis",
+            "|ursprungsrechnung|ihre beleg nr|ihre belegnummer|umtausch bis|kunde seit",
             "fr": "facture liée|facture d origine|sur facture|date de livraison|date de commande|commande du|période"
             "|n client|n de commande|retour avant le|échange avant le",
             "es": "factura rectificada|factura original|fecha de entrega|fecha de pedido|periodo|fecha de operación",
@@ -513,6 +514,9 @@ OTHER_NUMBER = re.compile(r"(?:ABN|ACN|GST|VAT|EIN|TIN|UEN|UID|NIF|CIF|NIT|RFC|R
 
 AGE = re.compile(r"(?i)\b(?:30|60|90)\+? ?(?:days|tage|jours|días|dagen|giorni|dias)\b")
 """Several of these head the customer's whole debt, by its age."""
+
+FOR_THE_TAX_OFFICE = re.compile(r"(?i)\bfor (?:gst|vat|tax)(?: reporting)? purposes?\b")
+"""Heads the totals once more, in the seller's own currency."""
 
 CARD_BALANCE = re.compile(r"(?i)\b(?:card|voucher|certificate)\b.*\bbal(?:ance)?\b(?! due)")
 """What is left on a gift card."""
