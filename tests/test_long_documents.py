@@ -28,6 +28,8 @@ from verifield.model.result import Result, Source
 from verifield.pages.document import prepare_page
 from verifield.review.queue import open_items
 from verifield.settings import Settings
+from workers.fleet import Fleet
+from workers.messages import Manifest
 
 FEW, MORE = 2, 5
 KB = 1000
@@ -170,7 +172,10 @@ def test_the_server_handles_a_long_document_in_another_process(settings, monkeyp
     monkeypatch.setattr(backend, "LONG_PAGES", 0)
     monkeypatch.setattr("verifield.review.deciding.decide", None)  # a child has its own
     correction = {"kind": "correct", "blockId": filed.id_of("35.50"), "text": "55.00"}
+    Fleet(settings).submit(manifest := Manifest(job=filed.job))
+    Fleet(settings).end(manifest, filed.result)
     with served() as api:
         assert decide(api, str(filed.line), 1, correction).json()["status"] == "accepted"
+        assert api.get(f"/v1/jobs/{filed.job.id}/result").json()["revision"] == 2
         assert refusal(decide(api, str(filed.line), 1, correction)) == (409, "revision_conflict")
         assert "55.00" in api.get(f"/v1/documents/{filed.line}/exports/csv").text

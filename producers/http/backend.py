@@ -9,12 +9,11 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
+from producers.http import work
 from producers.http.runner import Runner
-from producers.http.work import with_store
 from verifield import results
 from verifield.local.sandbox import Sandbox
 from verifield.model.errors import UsageError
-from verifield.model.job import Usage
 from verifield.model.result import Result
 from verifield.review.documents import Line
 from verifield.review.index import Index
@@ -22,6 +21,7 @@ from verifield.review.indexer import Indexer
 from verifield.settings import Settings
 from verifield.store import keys, open_store
 from workers import home, records
+from workers.fleet import Fleet
 from workers.loops import repeat
 
 T = TypeVar("T")
@@ -86,9 +86,7 @@ class Backend:
                 if ending and not ending.error and ending.revision and ending.revision < result.revision:
                     key = keys.result(line.document_id, line.options_key, result.revision)
                     with suppress(UsageError):  # it was retried or purged just now
-                        self.runner.fleet.announce_revision(
-                            job_id, results.delivered(store, manifest.job, key, Usage())
-                        )
+                        self.perform(result, work.announce, self._fleet_for(result), manifest.job, key)
 
     def image(self, result_key: str, page_number: int) -> tuple[str, bytes]:
         for _ in range(2):
@@ -99,21 +97,21 @@ class Backend:
             self._image_keys.cache_clear()  # the file was deleted, and then read again
         raise UsageError("no_such_page", "The result has no picture of that page.")
 
-    def perform(self, seen: Result, work: Callable[..., T], *arguments: Any, risky: bool = False) -> T:
-        """Calls `work(store, ...)` for the result with that outline.
+    def perform(self, seen: Result, task: Callable[..., T], *arguments: Any, risky: bool = False) -> T:
+        """Calls `task(store, ...)` for the result with that outline.
 
         A long document gets a process of its own, whose memory goes with it. Risky work could crash the server.
         """
-        pages = len(seen.provenance.pages) if seen.provenance else 0
+        pages = _pages(seen)
         timeout = self.settings.page_timeout + pages
-        in_child: Callable[[], T] = partial(with_store, self.settings, work, *arguments)
+        in_child: Callable[[], T] = partial(work.with_store, self.settings, task, *arguments)
         if pages > LONG_PAGES:
             with self._long_work, closing(Sandbox()) as sandbox:
                 return sandbox.run(in_child, timeout=timeout)
         if risky:
             with self._risky_work:
                 return self._sandbox.run(in_child, timeout=timeout)
-        return work(self.store, *arguments)
+        return task(self.store, *arguments)
 
     def delete(self, document_id: str, job_id: str | None = None) -> None:
         """One job, or else the file with all of them."""
@@ -127,6 +125,11 @@ class Backend:
             for key in [key for key in store.keys(keys.OUTBOX) if key.removeprefix(keys.OUTBOX)[:32] in job_ids]:
                 store.delete(key)
         self.indexer.refresh(document_id)
+
+    def _fleet_for(self, seen: Result) -> Callable[[], Fleet]:
+        """A child process makes its own connections."""
+        fleet = self.runner.fleet
+        return partial(type(fleet), self.settings) if _pages(seen) > LONG_PAGES else lambda: fleet
 
     def _index(self) -> float:
         self._asked.clear()
@@ -143,6 +146,10 @@ class Backend:
         return {
             page.page_number: page.image_key for page in results.load(self.store, result_key, doubts_only=True).pages
         }
+
+
+def _pages(result: Result) -> int:
+    return len(result.provenance.pages) if result.provenance else 0
 
 
 async def _backend(request: Request) -> Backend:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from verifield import results
 from verifield.evaluate.truth import Truth
 from verifield.export import write_export
+from verifield.model.job import Job, Usage
 from verifield.model.review import Action
 from verifield.review import deciding
 from verifield.review.bundle import write_bundle
@@ -14,6 +15,9 @@ from verifield.review.documents import Line
 from verifield.review.truth import settled_truth
 from verifield.settings import Settings
 from verifield.store import Store, open_store
+
+if TYPE_CHECKING:
+    from workers.fleet import Fleet
 
 T = TypeVar("T")
 
@@ -30,6 +34,10 @@ def export(store: Store, key: str, format: str, path: Path) -> None:
 def bundle(store: Store, line: Line, path: Path) -> str:
     with path.open("wb") as file:
         return write_bundle(store, [line], file)
+
+
+def announce(store: Store, fleet: Callable[[], "Fleet"], job: Job, key: str) -> None:
+    fleet().announce_revision(job.id, results.delivered(store, job, key, Usage()))
 
 
 def truth(store: Store, key: str) -> Truth | None:
