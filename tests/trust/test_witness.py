@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.trust.columns import adding_up, rated
+from verifield.model.page import Status
 from verifield.structure.outcome import Sum, Term
+from verifield.trust.meaning import digits_of
 from verifield.trust.witness import Witness, lift_blame
 
 
@@ -123,3 +125,30 @@ def test_a_sum_doesnt_vouch_for_a_number_with_a_sign_too_many(spelling):
     term = Term(Decimal("-31.60"), evidence[0].block.text, evidence[0].block.id)
     outcome = weigh(evidence, lambda _, *rest: [Sum("total", (term, *total(*rest)[0].terms))])
     assert outcome[0][1] == "needs_review"
+
+
+@pytest.mark.parametrize(("count", "status"), [(2, "accepted"), (18, "needs_review")])
+def test_among_many_doubtful_numbers_a_sum_may_hold_by_chance(count, status):
+    doubtful = [f"{number}[3 .55|8 .45].{number}" for number in range(10, 10 + count)]
+    _, evidence = rated(*doubtful, str(sum(Decimal(each.block.text) for each in rated(*doubtful)[1])))
+    assert weigh(evidence, total)[0] == ("103.10", status)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "others"),
+    [
+        ("31.60 [C .8|_ .2]", "{} Cr"),
+        ("[C .6|£ .0001]31.60", "£{}"),
+        ("[_ .6|7 .0001]31.60", "£{}"),
+    ],
+)
+def test_a_sum_vouches_for_no_mark_that_its_column_shows_to_be_broken(spelling, others):
+    def digits_only(*cells):
+        values = [Decimal(digits_of(cell.block.text)).scaleb(-2) for cell in cells]
+        values[-1] *= -1
+        terms = (Term(value, cell.block.text, cell.block.id) for value, cell in zip(values, cells, strict=True))
+        return [Sum("total", tuple(terms), Decimal(0))]
+
+    _, evidence = rated(spelling, *map(others.format, ["1.00", "2.00", "3.00", "4.00", "41.60"]))
+    evidence[0].block.status, text = Status.NEEDS_REVIEW, evidence[0].block.text
+    assert weigh(evidence, digits_only)[0] == (text, "needs_review")

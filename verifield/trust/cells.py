@@ -21,6 +21,9 @@ SEEN_SHARE = 0.8
 """Of misread amounts, about this many have the truth among their runners-up."""
 ANSWER_ODDS = 1.0
 
+_LONE_LETTER = re.compile(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z$])")
+_SIDE = re.compile(r"\d ?[CD]")
+"""CR or DR, or what is left of one."""
 _POINT = re.compile(r"[.,](?=\d\d(?![\d.,]))")
 
 
@@ -60,7 +63,7 @@ class Cell:
     @property
     def is_sound(self) -> bool:
         """Well formed, with nothing at its edges but a sign and a currency."""
-        return self.is_well_formed and _is_clean(self._parts[1])
+        return self.is_well_formed and _is_clean(self._parts[1]) and self._has_usual_marks(self._parts[1])
 
     @cached_property
     def _parts(self) -> tuple[str, str, str]:
@@ -108,6 +111,13 @@ class Cell:
             for text, (number, weight, chance) in weights.items()
         ]
 
+    def _has_usual_marks(self, text: str) -> bool:
+        """Not where the column shows what was misread: `C` for its `Cr` or its `£`, or a digit for its currency."""
+        column = self.evidence.column
+        lone_letters = set(_LONE_LETTER.findall(text)) - set(_LONE_LETTER.findall(" ".join(column.texts)))
+        is_marked = sum(bool(re.search(r"[$€£¥₹]|[CD][Rr]", other)) for other in column.texts) > 2
+        return not (lone_letters and is_marked) and column.oddities(text).get("lacks_currency", 0.0) < 0.8
+
     def _is_oddly_grouped(self, text: str) -> bool:
         return self.evidence.column.oddities(text).get("odd_grouping", 0.0) > 0.6
 
@@ -131,11 +141,12 @@ class Cell:
             return None
         other = text[len(before) : len(text) - len(after)]
         shape, printed_shape = shape_of(other), shape_of(self.printed)
-        if not shape or not _is_clean(other) or self._is_oddly_grouped(other):
+        if not shape or not _is_clean(other) or self._is_oddly_grouped(other) or not self._has_usual_marks(other):
             return None
         # No sum can tell how a number is punctuated, so a mark that was seen stays, and so does the column's point.
         has_other_point = self._point is not None and set(_POINT.findall(other)) - {self._point}
-        if _inner_marks(other) < _inner_marks(own) or has_other_point:
+        drops_side = _SIDE.search(own) and not _SIDE.search(other)
+        if _inner_marks(other) < _inner_marks(own) or has_other_point or drops_side:
             return None
         if shape.pattern == CENTS:
             number = Decimal(digits_of(other)).scaleb(-2)

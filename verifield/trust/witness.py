@@ -25,6 +25,8 @@ DOCUMENT_IS_OFF = 1e-4
 """The odds that a document's own sum is off by just this gap, or that a row was missed."""
 ANY_GAP = 0.01
 """The chance that several misreadings leave just this gap."""
+COINCIDENCE = 0.001
+"""The chance that several misreadings, seen or not, add up to one given number."""
 SECOND_SUM = 30
 """How much likelier an explanation is for each other sum, of different numbers, that it mends too."""
 MOVES_TRIED = {1: 400, 2: 120, 3: 30}
@@ -42,6 +44,7 @@ class Witness:
         self._gaps = [each.gap for each in sums]
         self._members: list[list[Cell]] = [[] for _ in sums]
         self._cells: dict[tuple[str, str], Cell] = {}
+        self._coincidences: dict[int, float] = {}
         for index, each in enumerate(sums):
             for term in each.terms:
                 if term.block_id in evidence:
@@ -133,6 +136,8 @@ class Witness:
         best = max(totals, key=totals.__getitem__)
         moved = {cell for cell, _ in best}
         unseen = sum(self._blame_weight(cell, index) for cell in suspects if cell not in moved) * (1 - SEEN_SHARE)
+        # Among many doubtful numbers, some runners-up close any gap by chance.
+        unseen += COINCIDENCE * max(0, _odds_of_any(suspects) - sum(cell.odds_wrong for cell in suspects))
         if totals[best] < CERTAIN * (sum(totals.values()) + unseen + DOCUMENT_IS_OFF):
             return ()
         return max(weighed[best], key=lambda spelling: spelling[0])[1]
@@ -204,10 +209,21 @@ class Witness:
                 return 1 - cell.evidence.column.oddities(own.text).get("odd_sign", 0.0)
             # The same print misleads in the same way, so a twin's misreading is no coincidence.
             others = [(c, a) for c, a in offsets[index].get(shift, []) if c is not cell]
-            return min(1.0, sum(math.sqrt(a.odds) if c.printed == cell.printed else a.odds for c, a in others))
+            by_one = sum(math.sqrt(a.odds) if c.printed == cell.printed else a.odds for c, a in others)
+            return min(1.0, by_one + self._odds_of_coincidence(index))
 
         rivals = [own for own in cell.alternatives if any(cell.shift(index, own.number) for index in holding)]
         return sum(own.odds * min(escapes(index, own) for index in holding) for own in rivals)
+
+    def _odds_of_coincidence(self, index: int) -> float:
+        """That a sum holds because misreadings cancel, among those of its numbers that no other sum is sure of."""
+        if index not in self._coincidences:
+            loose = [c for c in self._members[index] if not any(self._is_tight(i) for i in c.terms if i != index)]
+            self._coincidences[index] = COINCIDENCE * _odds_of_any(loose)
+        return self._coincidences[index]
+
+    def _is_tight(self, index: int) -> bool:
+        return self._holds(index) and len(self._members[index]) <= FEW
 
 
 def lift_blame(evidence: Mapping[str, Evidence]) -> None:
@@ -217,6 +233,11 @@ def lift_blame(evidence: Mapping[str, Evidence]) -> None:
             each.block.status, each.block.confidence = each.unblamed
             each.block.reasons.remove("check_failed")
             each.unblamed = each.block.suggestion = None
+
+
+def _odds_of_any(cells: Sequence[Cell]) -> float:
+    """That at least one is misread. Cells that OCR is sure of don't count, or every long sum would be in doubt."""
+    return math.expm1(min(50, sum(math.log1p(cell.odds_wrong) for cell in cells if cell.evidence.is_doubtful)))
 
 
 def _edits(cell: Cell, implied: Decimal | None) -> int:
