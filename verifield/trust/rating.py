@@ -21,9 +21,12 @@ WITH_CHECK_DIGITS = 0.995
 USUAL_LENGTH = 15
 """A longer line is held to the bar for each stretch of this many characters."""
 _BARE_NUMBER = re.compile(r"\W{0,2}\d[\d.,]{2,}\W?")
-_DAMAGED_AMOUNT = re.compile(r"\W{0,2}\d[\d,.']*[OoIlSB:;][\d,.']*[.,]\d\d\W?")
+_DAMAGED_AMOUNT = re.compile(
+    r"\W{0,2}\d[\d,.']*[OoIlSB:;][\d,.']*[.,]\d\d\W?"
+    r"|\W?(?:[$€£¥₹]\d+|\W?\d{1,3}[,.']\d{3})(?:[,.']\d{3})*[:;]\d\d\W?"
+)
 MISSHAPEN = 0.85
-"""The most for an amount without its cents or with a letter in it. On clean pages these are too rare to be fitted."""
+"""The most for an amount whose cents, grouping or digits are broken. These are too rare to be fitted."""
 
 
 def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings, spool: Spool[Line]) -> dict[str, Evidence]:
@@ -37,7 +40,8 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings, spoo
         signals, column = measured.get(block.id), columns.get(block.id, NO_COLUMN)
         block.confidence = model.confidence(signals) if signals else 0.0
         lacks_cents = signals and signals.get("lacks_cents", 0) > 0.6 and _BARE_NUMBER.fullmatch(block.text)
-        if lacks_cents or _DAMAGED_AMOUNT.fullmatch(block.text):
+        is_oddly_grouped = signals and signals.get("odd_grouping", 0) > 0.8
+        if lacks_cents or is_oddly_grouped or _DAMAGED_AMOUNT.fullmatch(block.text):
             block.confidence = min(block.confidence, MISSHAPEN)
         if signals and _is_proven_iban(block.text):
             block.confidence = max(block.confidence, WITH_CHECK_DIGITS)
