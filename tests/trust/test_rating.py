@@ -74,3 +74,9 @@ def test_meaning(one, other, same):
 def test_check_digits_vouch_for_an_iban(last, status):
     _, (evidence,) = rated(f"DE89 3704 0044 0532 0130 0{last}")
     assert evidence.block.status == status
+
+
+@pytest.mark.parametrize("text", ["$3,222:94", "3,222;94", "3 765.28"])
+def test_an_amount_with_a_broken_mark_is_flagged_however_sure_ocr_is(text):
+    _, evidence = rated(text, "1,204.50", "2,310.00", "4,118.25", "9,001.10")
+    assert evidence[0].block.status == "needs_review"

@@ -78,7 +78,7 @@ class Tally:
             documents=1, accepted=accepted, failed=bool(result.error), blocks=len(blocks), flagged=flagged
         )
         for place in places(result.pages, truth.lines or []):
-            silent, lines = place.is_wrong_and_accepted, len(place.lines)
+            silent, lines = place.is_wrong_and_accepted and not result.error, len(place.lines)
             self.counts.update(lines=lines, exact=lines * place.is_exact, silent_lines=silent)
             self.counts.update(amounts=len(place.amounts), wrong_amounts=place.wrong_amounts)
             self.counts.update(silent_amounts=silent * place.wrong_amounts)
