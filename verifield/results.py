@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache, lru_cache
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,7 @@ class Overtaken(VerifieldError):
 def save_result(store: Store, job: Job, result: Result) -> str:
     """Returns the key: of a new revision, or of the latest if that is equal. It never drops a decision."""
     if result.status is DocumentStatus.FAILED:
-        with as_file(result) as file:
+        with _as_file(result_lines.write(result)) as file:
             store.put(key := keys.failure(job.document_id, job.id), file)
         _note(store, job.options.key, result)
         return key
@@ -67,7 +67,7 @@ def save_result(store: Store, job: Job, result: Result) -> str:
 
 def add_revision(store: Store, options_key: str, result: Result) -> bool:
     """False if its number is taken."""
-    with as_file(result) as file:
+    with _as_file(result_lines.write(result)) as file:
         is_new = store.create(keys.result(result.document_id, options_key, result.revision), file)
     if is_new:
         _note(store, options_key, result)
@@ -75,11 +75,10 @@ def add_revision(store: Store, options_key: str, result: Result) -> bool:
 
 
 @contextmanager
-def as_file(result: Result) -> Iterator[Path]:
-    """In the form in which it is stored."""
+def _as_file(lines: Iterable[bytes]) -> Iterator[Path]:
     with temporary_path() as path:
         with path.open("wb") as file:
-            file.writelines(result_lines.write(result))
+            file.writelines(lines)
         yield path
 
 
@@ -126,10 +125,27 @@ def settled_key(store: Store, job: Job, settings: Settings) -> str | None:
     return None
 
 
-def delivered(store: Store, job: Job, result_key: str, usage: Usage) -> Result:
+def delivered(store: Store, job: Job, result_key: str, usage: Usage, doubts_only: bool = False) -> Result:
     """The stored result as this job's caller gets it, with the name, reference and usage that are theirs."""
     stamps = {"source": Source(name=job.name), "job_id": job.id, "reference": job.reference, "usage": usage}
-    return load(store, result_key).model_copy(update=stamps)
+    return load(store, result_key, doubts_only).model_copy(update=stamps)
+
+
+def save_delivered(store: Store, job: Job, result: Result, key: str) -> None:
+    """Stores what `delivered` gave, whole. Only its first line is the caller's own, so the rest is copied."""
+
+    def lines() -> Iterator[bytes]:
+        own = result_lines.write(result)
+        yield next(own)
+        if result.provenance is None:  # a failure that no stage could store
+            yield from own
+            return
+        revision = keys.result(job.document_id, job.options.key, result.revision)
+        with store.open(keys.failure(job.document_id, job.id) if result.error else revision) as stored:
+            yield from islice(stored, 1, None)
+
+    with _as_file(lines()) as file:
+        store.create(key, file)
 
 
 def total_usage(outcomes: Iterable[Outcome]) -> Usage:

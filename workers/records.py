@@ -69,8 +69,7 @@ def end(store: Store, manifest: Manifest, result: Result | None) -> Event:
         submitted_at=manifest.submitted_at,
     )
     if result:
-        with results.as_file(result) as file:
-            store.create(key := keys.job_result(job.id, manifest.run), file)
+        results.save_delivered(store, job, result, key := keys.job_result(job.id, manifest.run))
         event.result_uri, event.revision, event.pages = store.uri(key), result.revision, len(result.pages)
         event.error, event.usage = result.error, result.usage
         event.unanswered = result.provenance.unanswered if result.provenance else []

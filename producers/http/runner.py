@@ -170,7 +170,7 @@ class Runner(Client):
             if (stored is None or stored.run < manifest.run) and is_open():  # the server died while it accepted it
                 records.accept(store, manifest)
             self._progress[job.id] = 0, 0
-            for _, result in run_jobs([lambda: job], self._services, on_progress):
+            for _, result in run_jobs([lambda: job], self._services, on_progress, doubts_only=True):
                 if is_open():
                     self.fleet.end(manifest, result)
             if not store.exists(keys.manifest(job.id)) and not records.jobs_of(store, job.document_id):

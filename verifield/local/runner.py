@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
 from verifield import results, stages
@@ -36,12 +37,15 @@ class _Run:
 
 
 def run_jobs(
-    submissions: Sequence[Submission], services: stages.Services, progress: Progress | None = None
+    submissions: Sequence[Submission],
+    services: stages.Services,
+    progress: Progress | None = None,
+    doubts_only: bool = False,
 ) -> Iterator[tuple[int, Result]]:
     """Each submission's index and result, as they finish."""
     with closing(Executor(services)) as executor:
         try:
-            yield from _Scheduler(submissions, services, executor, progress).results()
+            yield from _Scheduler(submissions, services, executor, progress, doubts_only).results()
         except Stop:
             executor.finish()
 
@@ -53,8 +57,10 @@ class _Scheduler:
         services: stages.Services,
         executor: Executor,
         progress: Progress | None,
+        doubts_only: bool,
     ) -> None:
         self._services, self._executor, self._progress = services, executor, progress
+        self._deliver = partial(results.delivered, services.store, doubts_only=doubts_only)
         self._unstarted = list(enumerate(submissions))[::-1]
         self._ready: dict[Stage | None, list[tuple[int, int, int, _Run, Work]]] = defaultdict(list)
         self._arrivals = count()
@@ -101,7 +107,7 @@ class _Scheduler:
         self._follow(run, Next() if cannot_end else next_work(outcome))
         if outcome.result_key:
             usage = results.total_usage(run.outcomes)
-            yield run.index, results.delivered(self._services.store, run.job, outcome.result_key, usage)
+            yield run.index, self._deliver(run.job, outcome.result_key, usage)
         elif cannot_end and outcome.failure:
             yield run.index, unstored_failure(run.job.document_id, run.job.name, outcome.failure)
 
