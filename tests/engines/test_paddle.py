@@ -36,7 +36,7 @@ def engine():
 
 def crops():
     image = decode_image(pages.scan().image)
-    invoice, amount = image[46:88, 38:244], image[135:177, 438:562]
+    invoice, amount = image[46:88, 38:244], image[135:177, 434:562]  # shorter ones the native engine pads
     return [invoice, amount, np.hstack([invoice] * 2)]
 
 
