@@ -19,6 +19,6 @@ WORKDIR /app
 COPY config config
 COPY ops/create_buckets.py ops/
 # Few arenas keep memory level over pages of differing sizes.
-ENV PATH=/opt/verifield/bin:$PATH MALLOC_ARENA_MAX=2 MALLOC_MMAP_THRESHOLD_=4000000
+ENV PATH=/opt/verifield/bin:$PATH MALLOC_ARENA_MAX=2 MALLOC_MMAP_THRESHOLD_=4000000 MALLOC_TRIM_THRESHOLD_=32000000
 USER 10001
 CMD ["verifield", "--help"]

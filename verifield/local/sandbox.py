@@ -18,12 +18,14 @@ from verifield.model.errors import BadInput, VerifieldError
 
 T = TypeVar("T")
 
-# Each child has one core; the allocator's settings keep memory level over pages of differing sizes.
+# Each child has one core; the allocator's settings keep memory level over pages of differing sizes, without
+# handing it back and faulting it in again for each.
 CHILD_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OPENCV_FOR_THREADS_NUM": "1",
     "MALLOC_ARENA_MAX": "2",
     "MALLOC_MMAP_THRESHOLD_": "4000000",
+    "MALLOC_TRIM_THRESHOLD_": "32000000",
 }
 
 
