@@ -4,6 +4,7 @@ import argparse
 import multiprocessing
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -81,14 +82,19 @@ def measure(run: Run, files: list[Path], warm_up: Path) -> tuple[float, str]:
     return pages / seconds, f"{pages} | {counts['exact'] / max(counts['lines'], 1):.2%} | {megabytes:,.0f} MB"
 
 
-def compare(title: str, entries: list[tuple[str, Run, list[Path]]], warm_up: Path) -> None:
+def compare(title: str, entries: list[tuple[str, Run, list[Path]]], warm_up: Path, rounds: int = 1) -> None:
+    """The readers take turns, since a shared machine's speed drifts. Each is judged by its median."""
+    measured: dict[str, list[tuple[float, str]]] = {name: [] for name, _, _ in entries}
+    for name, run, files in entries * rounds:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            measured[name].append(fresh.submit(measure, run, files, warm_up).result())
     print(f"\n{title}\n\n| Reader | Pages/s | First row is | Pages | Lines exact | Largest process |\n|{'---|' * 6}")
     ours = 0.0
-    for name, run, files in entries:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            speed, cells = fresh.submit(measure, run, files, warm_up).result()
+    for name, runs in measured.items():
+        speed, cells = statistics.median_low(runs)
         ours = ours or speed
-        print(f"| {name} | {speed:.2f} | {ours / speed:.1f}× | {cells} |", flush=True)
+        each = f" ({', '.join(f'{speed:.2f}' for speed, _ in runs)})" if rounds > 1 else ""
+        print(f"| {name} | {speed:.2f}{each} | {ours / speed:.2f}× | {cells} |", flush=True)
 
 
 def generate(folder: Path, kind: str, count: int, first_seed: int = FIRST_SEED) -> list[Path]:
@@ -106,6 +112,8 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=20, help="scanned pages to generate")
     parser.add_argument("--engine", help="Verifield's OCR engine")
     parser.add_argument("--peers", nargs="*", choices=("rapidocr", "paddleocr"), default=("rapidocr", "paddleocr"))
+    parser.add_argument("--rounds", type=int, default=1, help="turns for each reader")
+    parser.add_argument("--warm", action="store_true", help="also time Verifield with its models already loaded")
     arguments = parser.parse_args()
     peers = [name for name, peer in PEERS.items() if peer.__name__ in arguments.peers]
 
@@ -120,12 +128,13 @@ def main() -> None:
             else:
                 files = generate(folder, kind, -(-arguments.pages // PAGES_A_FILE) if is_scanned else DIGITAL_FILES)
             entries: list[tuple[str, Run, list[Path]]] = [
-                ("Verifield, file to result", partial(run_library, arguments.engine), files),
-                ("Verifield, the whole command", partial(run_command, arguments.engine), files),
+                ("Verifield, the whole command", partial(run_command, arguments.engine), files)
             ]
+            if arguments.warm:
+                entries.insert(0, ("Verifield, file to result", partial(run_library, arguments.engine), files))
             # The peers read a born-digital page as slowly as a scan, so one file is enough to time them.
             entries += [(name, partial(run_peer, name), files if is_scanned else files[:1]) for name in peers]
-            compare(TITLES[kind], entries, warm_up)
+            compare(TITLES[kind], entries, warm_up, arguments.rounds)
 
 
 if __name__ == "__main__":
