@@ -118,7 +118,7 @@ class Runner(Client):
                 self._running[manifest.ticket] = manifest, thread
                 thread.start()
         self._wanted.wait(LOOK_SECONDS)
-        return 0.02
+        return 0.005
 
     def wake(self) -> None:
         self._wanted.set()
@@ -147,12 +147,14 @@ class Runner(Client):
 
     def _waiting(self) -> Iterator[Manifest]:
         """The marked runs that are open. The marks of those that have ended go on the way."""
-        for mark in sorted((self._home.root / _OURS).glob("[0-9]*"), key=str):
-            _, made_at, ticket = mark.name.split("-")
-            if manifest := self.fleet.store.find(keys.QUEUE + ticket, Manifest):
+        store, folder = self.fleet.store, self._home.root / _OURS
+        for mark in sorted(path.name for path in folder.glob("[0-9]*")):
+            _, made_at, ticket = mark.split("-")
+            job_id, run = ticket.split(".")
+            if manifest := store.find(keys.QUEUE + ticket, Manifest):
                 yield manifest
-            elif time.time() - int(made_at) / 1e9 > ACCEPTING_SECONDS:
-                mark.unlink(missing_ok=True)
+            elif store.exists(keys.ending(job_id, int(run))) or time.time() - int(made_at) / 1e9 > ACCEPTING_SECONDS:
+                (folder / mark).unlink(missing_ok=True)
 
     def _run(self, manifest: Manifest, stop: threading.Event) -> None:
         store, job = self.fleet.store, manifest.job

@@ -68,6 +68,11 @@ class TestAlone:
         )
         assert pages_read(folder).total() < before + 200
 
+    def test_an_ended_job_is_not_looked_at_again(self, api, folder):
+        job = upload(api, scan(4)).json()
+        assert job["ending"]
+        until(lambda: not any(folder.glob(f"store/fleet/served/*{job['jobId']}*")), 30)
+
     def test_a_bad_file_is_listed_as_failed(self, api):
         job = upload(api, b"not a document", "empty.pdf").json()
         entry = api.get(f"/v1/documents/{job['document']}").json()
