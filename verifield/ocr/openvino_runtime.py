@@ -20,6 +20,7 @@ from verifield.model.base import digest
 from verifield.ocr import openvino_graphs as graphs
 from verifield.ocr.model_files import ModelFiles
 from verifield.ocr.runtime import Tensor, TopClasses
+from verifield.ocr.strips import lay_out, strip_of
 
 FRAMES_AT_ONCE = 512
 
@@ -45,15 +46,20 @@ class OpenVinoRuntime:
         return text_map
 
     def top_classes(self, lines: Sequence[Tensor]) -> list[TopClasses]:
-        # Lines of one width go together, since a change of width costs as much as a short line.
-        waiting = deque(sorted(range(len(lines)), key=lambda index: -lines[index].shape[-1]))
+        takes_strips = len(self._recognizer_model.inputs) > 1
+        waiting = deque(
+            lay_out([line.shape[-1] for line in lines]) if takes_strips else ([n] for n in range(len(lines)))
+        )
         encoded: dict[int, Tensor] = {}
 
         def encode(request: Any) -> None:
-            with suppress(IndexError):
-                while True:
-                    index = waiting.popleft()
-                    encoded[index] = request.infer([lines[index][None]], share_inputs=True)[0][0]
+            while indexes := _next_of(waiting):
+                if takes_strips:
+                    strip = strip_of(lines, indexes)
+                    frames = request.infer([strip.pixels, strip.owners], share_inputs=True)[0][0]
+                    encoded.update({index: frames[strip.owners == index] for index in indexes})
+                else:
+                    encoded[indexes[0]] = request.infer([lines[indexes[0]][None]], share_inputs=True)[0][0]
 
         list(self._pool.map(encode, self._encoders))
         features = [encoded[index] for index in range(len(lines))]
@@ -115,6 +121,13 @@ class OpenVinoRuntime:
                 shutil.rmtree(folder, ignore_errors=True)
                 Path(scratch, name).rename(folder)
         return model
+
+
+def _next_of(waiting: deque[list[int]]) -> list[int]:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return []
 
 
 def _in_parts(layer: Any, features: Tensor) -> list[NDArray[Any]]:

@@ -7,6 +7,7 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as ops
 
+from verifield.ocr.openvino_nodes import following, insert_after, kind
 from verifield.ocr.runtime import Tensor
 
 # Seven bits: with eight, CPUs without VNNI overflow as they add pairs of products.
@@ -19,8 +20,8 @@ def quantize(core: Any, model: Any, samples: Sequence[Tensor], wanted: Callable[
     convolutions = [
         node
         for node in model.get_ordered_ops()
-        if node.get_type_name() == "Convolution"
-        and node.input_value(1).get_node().get_type_name() == "Constant"
+        if kind(node) == "Convolution"
+        and kind(node.input_value(1).get_node()) == "Constant"
         and node.get_input_partial_shape(0)[3].is_dynamic
         and wanted(list(node.get_input_shape(1)))
     ]
@@ -79,13 +80,9 @@ def _replace(convolution: Any, low: Tensor, high: Tensor, mean: Tensor) -> None:
 
 def _add_bias(convolution: Any, extra: Any) -> None:
     """Merged into the bias that follows, if one does, so that the runtime can still fuse the pair."""
-    targets = list(convolution.output(0).get_target_inputs())
-    follower = targets[0].get_node()
-    if len(targets) == 1 and follower.get_type_name() == "Add":
-        bias = follower.input(1 - targets[0].get_index())
-        if (constant := bias.get_source_output().get_node()).get_type_name() == "Constant":
-            bias.replace_source_output(ops.constant(constant.get_data() + extra.get_data()).output(0))
-            return
-    biased = ops.add(convolution, extra).output(0)
-    for target in targets:
-        target.replace_source_output(biased)
+    if (follower := following(convolution)) and kind(follower) == "Add":
+        for bias in follower.inputs():
+            if kind(constant := bias.get_source_output().get_node()) == "Constant":
+                bias.replace_source_output(ops.constant(constant.get_data() + extra.get_data()).output(0))
+                return
+    insert_after(convolution, lambda weighted: ops.add(weighted, extra))

@@ -13,7 +13,7 @@ GLANCE_STRETCH = 1.07
 """Crisp print can be pressed flatter still, if it keeps most of its width."""
 FRAME_WIDTH = 8
 DETECTOR_STRIDE = 32
-# Each new width costs the runtime a round of kernel compilation, so lines are stretched to the nearest of these.
+# Lines are stretched to the nearest of these, so that a GPU can take those of one width as a batch.
 LINE_WIDTHS = np.unique(np.round(np.geomspace(32, 4096, 28) / FRAME_WIDTH).astype(int) * FRAME_WIDTH)
 
 _DETECTOR_MEAN = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None]
