@@ -29,7 +29,7 @@ def detect_lines(engine: Engine, image: Image, letter_height: float) -> Quads:
     rows, columns = _near(edges.max(axis=1)), _near(edges.max(axis=0))
     if not len(rows):
         return np.empty((0, 4, 2), np.float32)
-    quads = _detect_in_tiles(engine, np.ascontiguousarray(small[rows][:, columns]))
+    quads = _detect_in_tiles(engine, small.take(rows, axis=0).take(columns, axis=1))
     # A line lies within one kept stretch, so all its corners move with its centre.
     centers = quads.mean(axis=1).astype(int)
     for axis, kept in enumerate((columns, rows)):

@@ -13,6 +13,8 @@ TOP = 4
 BLANK, SPACE = 0, ord(" ")
 FLOOR = 1e-6
 """Classes less likely than this aren't kept."""
+FRAMES_UNSCALED = 16
+"""So many chances as low as FLOOR can be multiplied with no underflow."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,16 +99,17 @@ class Frames:
         wanted = np.zeros(2 * len(letters := "".join(text.split())) + 1, np.uint32)
         wanted[1::2] = [ord(letter) for letter in letters]
         codes = np.where(self.codes == SPACE, BLANK, self.codes)
-        emitted = np.maximum(((codes[:, :, None] == wanted) * self.probabilities[:, :, None]).sum(axis=1), FLOOR)
-        may_skip = (wanted[2:] != BLANK) & (wanted[2:] != wanted[:-2])
+        emitted = (self.probabilities[:, None].astype(float) @ (codes[:, :, None] == wanted))[:, 0].clip(FLOOR)
+        may_skip = ((wanted[2:] != BLANK) & (wanted[2:] != wanted[:-2])).astype(float)
         paths = np.zeros(len(wanted))
         paths[0] = 1
         log_scale = 0.0
-        for frame in emitted:
-            arriving = paths.copy()
-            arriving[1:] += paths[:-1]
-            arriving[2:] += paths[:-2] * may_skip
-            paths = arriving * frame
+        for start in range(0, len(emitted), FRAMES_UNSCALED):
+            for frame in emitted[start : start + FRAMES_UNSCALED]:
+                skipping = paths[:-2] * may_skip
+                paths[1:] = paths[1:] + paths[:-1]
+                paths[2:] += skipping
+                paths *= frame
             total = paths.sum()
             log_scale += math.log(total)
             paths /= total

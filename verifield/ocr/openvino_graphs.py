@@ -1,6 +1,5 @@
 """Reshapes PP-OCR's graphs for speed. Nodes are found by their kind and shape, as exports differ in their names."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,28 +7,10 @@ import openvino as ov
 import openvino.opset13 as ops
 from numpy.typing import NDArray
 
-from verifield.ocr.frames import TOP
 from verifield.ocr.openvino_nodes import following, kind, mean_of_columns
 from verifield.ocr.openvino_strips import for_strips, keeps_lines_apart
 
 VERSION = 2
-RIVALRY_LIMIT = -14.0
-"""A frame is scored against every class once a scout's logit comes this near the best."""
-SCOUT_STEP = 40
-
-
-@dataclass(frozen=True)
-class Shortlist:
-    """The classes scored for every frame: Western text, then scouts that stand for all other classes."""
-
-    classes: NDArray[np.intp]
-    common_count: int
-
-
-def shortlist(alphabet: NDArray[np.uint32]) -> Shortlist:
-    is_common = (alphabet < 0x180) | ((alphabet >= 0x2010) & (alphabet < 0x20C0))
-    common = np.flatnonzero(is_common)
-    return Shortlist(np.concatenate([common, np.flatnonzero(~is_common)[::SCOUT_STEP]]), len(common))
 
 
 def detector(core: Any, model: Any, int8: bool) -> Any:
@@ -67,24 +48,15 @@ def encoder_part(model: Any) -> Any:
     return ov.Model([features], model.get_parameters()).clone()
 
 
-def output_layers(model: Any, listed: Shortlist) -> tuple[Any, Any]:
-    """From features to the likeliest classes: among the shortlist, with the scouts' rivalry; and among all."""
+def output_part(model: Any, classes: NDArray[np.intp]) -> Any:
+    """The recogniser's output layer, from features to the logits of these classes."""
     product = _output_product(model)
     weights = product.input_value(1).get_node().get_data()
     weights = weights if product.get_attributes()["transpose_b"] else weights.T
     bias = next(node for value in following(product).input_values() if kind(node := value.get_node()) == "Constant")
-
-    def layer(classes: NDArray[np.intp], common_count: int | None) -> Any:
-        features = ops.parameter([-1, weights.shape[1]], np.float32)
-        logits = ops.add(ops.matmul(features, weights[classes], False, True), bias.get_data().ravel()[classes][None])
-        top = ops.topk(ops.softmax(logits, 1), TOP, 1, "max", "value")
-        outputs = [top.output(1), top.output(0)]
-        if common_count is not None:
-            scouts = ops.slice(logits, [common_count], [len(classes)], [1], [1])
-            outputs.append(ops.subtract(ops.reduce_max(scouts, 1), ops.reduce_max(logits, 1)).output(0))
-        return ov.Model(outputs, [features])
-
-    return layer(listed.classes, listed.common_count), layer(np.arange(len(weights)), None)
+    features = ops.parameter([-1, weights.shape[1]], np.float32)
+    logits = ops.add(ops.matmul(features, weights[classes], False, True), bias.get_data().ravel()[classes][None])
+    return ov.Model([logits], [features])
 
 
 def _output_product(model: Any) -> Any:

@@ -19,10 +19,9 @@ from platformdirs import user_cache_path
 from verifield.model.base import digest
 from verifield.ocr import openvino_graphs as graphs
 from verifield.ocr.model_files import ModelFiles
+from verifield.ocr.output_layer import Classes, OutputLayer, Scorer
 from verifield.ocr.runtime import Tensor, TopClasses
 from verifield.ocr.strips import lay_out, strip_of
-
-FRAMES_AT_ONCE = 512
 
 
 class OpenVinoRuntime:
@@ -30,7 +29,7 @@ class OpenVinoRuntime:
         self, detector: ModelFiles, recognizer: ModelFiles, alphabet: NDArray[np.uint32], precision: str, threads: int
     ) -> None:
         self._detector, self._recognizer, self._threads = detector, recognizer, threads
-        self._shortlist = graphs.shortlist(alphabet)
+        self._alphabet = alphabet
         self._core, self._pool = ov.Core(), ThreadPoolExecutor(threads)
         abilities = self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         fast_int8 = "INT8" in abilities and platform.machine().lower() in ("x86_64", "amd64")
@@ -64,18 +63,8 @@ class OpenVinoRuntime:
         list(self._pool.map(encode, self._encoders))
         features = [encoded[index] for index in range(len(lines))]
         ends = np.cumsum([len(frames) for frames in features])[:-1]
-        classes, probabilities = self._classify(np.concatenate(features))
+        classes, probabilities = self._output_layer.top_classes(np.concatenate(features))
         return list(zip(np.split(classes, ends), np.split(probabilities, ends), strict=True))
-
-    def _classify(self, features: Tensor) -> TopClasses:
-        """Scores a shortlist of the classes, and all of them only for frames where another may count."""
-        short_layer, whole_layer = self._output_layers
-        classes, probabilities, rivalry = _in_parts(short_layer, features)
-        classes = self._shortlist.classes[classes]
-        unsettled = np.flatnonzero(rivalry > graphs.RIVALRY_LIMIT)
-        if len(unsettled):
-            classes[unsettled], probabilities[unsettled] = _in_parts(whole_layer, features[unsettled])
-        return classes, probabilities
 
     @cached_property
     def _detect(self) -> Any:
@@ -91,9 +80,13 @@ class OpenVinoRuntime:
         return [encoder.create_infer_request() for _ in range(self._threads)]
 
     @cached_property
-    def _output_layers(self) -> list[Any]:
-        layers = graphs.output_layers(self._recognizer_model, self._shortlist)
-        return [self._compile(layer, "f32", {"INFERENCE_NUM_THREADS": 1}).create_infer_request() for layer in layers]
+    def _output_layer(self) -> OutputLayer:
+        def scorer_of(classes: Classes) -> Scorer:
+            layer = graphs.output_part(self._recognizer_model, classes)
+            request = self._compile(layer, self._floats, {"INFERENCE_NUM_THREADS": 1}).create_infer_request()
+            return lambda features: request.infer([features], share_outputs=True)[0]
+
+        return OutputLayer(self._alphabet, scorer_of)
 
     @cached_property
     def _recognizer_model(self) -> Any:
@@ -128,10 +121,3 @@ def _next_of(waiting: deque[list[int]]) -> list[int]:
         return waiting.popleft()
     except IndexError:
         return []
-
-
-def _in_parts(layer: Any, features: Tensor) -> list[NDArray[Any]]:
-    """A few frames at a time, since each gives thousands of scores."""
-    starts = range(0, len(features), FRAMES_AT_ONCE)
-    parts = [layer.infer([features[start : start + FRAMES_AT_ONCE]]).to_tuple() for start in starts]
-    return [np.concatenate(output) for output in zip(*parts, strict=True)]

@@ -1,5 +1,6 @@
 """Images as the PP-OCR networks take them."""
 
+import cv2
 import numpy as np
 
 from verifield.ocr.pixels import Image, resize
@@ -25,7 +26,7 @@ def page_tensor(image: Image) -> Tensor:
     padding = [(0, -side % DETECTOR_STRIDE) for side in image.shape[:2]] + [(0, 0)] * (image.ndim - 2)
     tensor = _planes(np.pad(image, padding, mode="edge")) * (1 / (255 * _DETECTOR_SPREAD))
     tensor -= _DETECTOR_MEAN / _DETECTOR_SPREAD
-    return np.ascontiguousarray(tensor, np.float32)
+    return np.asarray(tensor, np.float32)
 
 
 def line_tensor(crop: Image, height: int = LINE_HEIGHT, stretch: float = 1.0) -> Tensor:
@@ -47,4 +48,4 @@ def line_padding(crop: Image) -> int:
 
 
 def _planes(image: Image) -> Image:
-    return image[None] if image.ndim == 2 else image.transpose(2, 0, 1)
+    return image[None] if image.ndim == 2 else np.stack(cv2.split(image))
