@@ -7,7 +7,6 @@ import os
 import random
 import re
 import statistics
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -17,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from benchmarks.rig.processes import Process, until
+from benchmarks.rig.processes import VERIFIELD, Process, until
 from verifield.model.result import DocumentStatus
 from verifield.review import changes
 from verifield.review.documents import Entry, Summary
@@ -73,7 +72,7 @@ def serve(stack: ExitStack, size: int) -> httpx.Client:
     index.note_seen([], datetime.now(UTC), "")
     index.close()
     environment = {name: value for name, value in os.environ.items() if not name.startswith("VERIFIELD_")}
-    command = [sys.executable, "-m", "verifield", "serve", "--port", 0, "--store", folder]
+    command = [*VERIFIELD, "serve", "--port", 0, "--store", folder]
     server = stack.enter_context(Process(command, folder / "log", environment))
     url, token = until(lambda: re.findall(r"(http://\S+)#token=(\S+)", server.log.read_text()))[0]
     headers = {"authorization": f"Bearer {token}"}

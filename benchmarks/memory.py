@@ -3,7 +3,6 @@
 import argparse
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import psutil
 import pymupdf
+
+from benchmarks.rig.processes import VERIFIELD
 
 PARTS = 5
 
@@ -36,7 +37,7 @@ def main() -> None:
     count = parser.parse_args().pages
     with tempfile.TemporaryDirectory() as folder:
         write_scans(scan := Path(folder, "scan.pdf"), count)
-        command = [sys.executable, "-m", "verifield", "extract", str(scan), "--quiet"]
+        command = [*VERIFIELD, "extract", str(scan), "--quiet"]
         run, largest = (
             psutil.Popen([*command, "--out", folder, "--store", f"{folder}/store"], stdout=subprocess.DEVNULL),
             [],

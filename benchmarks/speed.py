@@ -16,6 +16,7 @@ from pathlib import Path
 
 from benchmarks.generate import dense, statement
 from benchmarks.peers import PEERS, run_peer
+from benchmarks.rig.processes import VERIFIELD
 from modal_gpu.cost import dollars_per_thousand_pages
 from verifield.api import extract_files
 from verifield.evaluate.figures import Tally
@@ -60,7 +61,7 @@ def run_library(engine: str | None, files: list[Path], warm_up: Path) -> tuple[f
 def run_command(engine: str | None, files: list[Path], warm_up: Path) -> tuple[float, list[Result]]:
     """The whole command, start-up included."""
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "verifield", "extract", *map(str, files), "--quiet"]
+        command = [*VERIFIELD, "extract", *map(str, files), "--quiet"]
         command += ["--store", f"{scratch}/store", "--out", scratch, *(["--engine", engine] if engine else [])]
         started = time.perf_counter()
         subprocess.run(command, check=False, env=os.environ | NO_MODEL)

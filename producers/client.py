@@ -138,7 +138,7 @@ class Client:
 
     def job_ids(self) -> list[str]:
         """The open jobs, and then those that have ended, the latest first."""
-        queued = [ticket.partition(".")[0] for ticket in records.queued_tickets(self.fleet.store)]
+        queued = records.queued_job_ids(self.fleet.store)
         ended = [job.job_id for job in records.ended_jobs(self.fleet.store)]
         return list(dict.fromkeys(queued + ended[::-1]))
 

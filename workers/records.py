@@ -89,6 +89,10 @@ def queued_tickets(store: Store) -> list[str]:
     return [Path(key).name for key in store.keys(keys.QUEUE)]
 
 
+def queued_job_ids(store: Store) -> list[str]:
+    return [ticket.partition(".")[0] for ticket in queued_tickets(store)]
+
+
 def ended_jobs(store: Store) -> Iterator[Ended]:
     """The earliest first, at one request for a thousand."""
     for key in store.keys(keys.ENDED):

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -11,9 +10,8 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.rig.processes import Process, until
+from benchmarks.rig.processes import VERIFIELD, Process, until
 
-VERIFIELD = [sys.executable, "-m", "verifield"]
 Read = Callable[[Path, Path], object]
 
 

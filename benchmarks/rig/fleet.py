@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.rig.processes import Process, until
+from benchmarks.rig.processes import VERIFIELD, Process, until
 from benchmarks.rig.servers import AWS, free_ports
 from producers.client import Client
 from verifield.local.executor import release_processes
@@ -21,7 +21,6 @@ from workers.pools import Pool
 
 ROOT = Path(__file__).parents[2]
 PLUGIN = Path(__file__).parent / "plugin"
-VERIFIELD = [sys.executable, "-m", "verifield"]
 
 
 def essence(result: Result) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 import psutil
 
 T = TypeVar("T")
+VERIFIELD = [sys.executable, "-m", "verifield"]
 
 
 def until(condition: Callable[[], T], seconds: float = 120, ignoring: Any = ()) -> T:

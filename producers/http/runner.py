@@ -101,8 +101,7 @@ class Runner(Client):
 
     def open_job_ids(self) -> list[str]:
         """Those that run here are first."""
-        job_ids = (ticket.partition(".")[0] for ticket in records.queued_tickets(self.fleet.store))
-        return sorted(job_ids, key=lambda job_id: job_id not in self._progress)
+        return sorted(records.queued_job_ids(self.fleet.store), key=lambda job_id: job_id not in self._progress)
 
     def step(self, stop: threading.Event) -> float:
         """Starts what is waiting, if no fleet will."""

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 import httpx
 from starlette.testclient import TestClient
 
-from benchmarks.rig.fleet import VERIFIELD
-from benchmarks.rig.processes import Process, until
+from benchmarks.rig.processes import VERIFIELD, Process, until
 from producers.http.app import make_app
 from producers.http.tokens import Tokens
 from verifield.settings import Settings

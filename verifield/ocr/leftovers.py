@@ -117,7 +117,7 @@ class Leftovers:
         left, top, right, bottom = box.astype(int)
         filled = self._mask[top:bottom, left:right]
         at_edge = min(*box[:2], *(self._size - box[2:])) < 0.3 * unit
-        in_picture = ((pictures[:, :2] < box[2:] + unit / 3) & (pictures[:, 2:] > box[:2] - unit / 3)).all(axis=1).any()
+        in_picture = _count_near(pictures, box, unit / 3, unit / 3) > 0
         is_barcode = len(letters) > 5 and (np.abs(filled.mean(axis=0) - 0.5) > 0.3).mean() > 0.85
         starts, ends = self._rules[:, 0], self._rules[:, 1]
         in_line = (np.abs(self._rules[:, :, 0] - (left + right) / 2) < 0.2 * unit).all(axis=1)
