@@ -102,3 +102,10 @@ def test_a_value_in_the_wrong_form_is_refused(settings, member, value):
     action = {"kind": "set_value", "pointer": f"/transactions/0/{member}", "value": value, "blockIds": ["p1b1"]}
     with pytest.raises(BadInput, match="doesn't fit"):
         Filed(settings, statement()).decide(action)
+
+
+def test_a_date_out_of_order_has_that_reason_once_after_an_edit_elsewhere(settings):
+    filed = Filed(settings, statement(salary="03/25/2026|Salary Example Works||1,200.00|2,195.50"))
+    assert filed.result.citations["/transactions/1/date"].reasons == ["out_of_order"]
+    result = filed.decide({"kind": "remove", "pointer": "/transactions/0/description"})
+    assert result.citations["/transactions/1/date"].reasons == ["out_of_order"]

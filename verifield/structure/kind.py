@@ -1,8 +1,7 @@
 """What a built-in document type offers to whoever arranges its data."""
 
 from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pydantic import BaseModel
 
@@ -19,13 +18,13 @@ class Kind:
     check: Callable[[Context, Structured], None]
     """Adds sums, checks, warnings and doubts, from nothing but the page, `data` and its citations.
 
-    So data that an LLM arranged passes the very checks that the rules' data does.
+    So data that an LLM arranged passes the very checks that the rules' data does. It changes no value,
+    and a citation only through `Structured.give_reasons`.
     """
 
     def findings(self, context: Context, structured: Structured) -> Structured:
         """All that follows from the data as it stands, and nothing that its reader saw for itself."""
-        citations = {pointer: replace(citation) for pointer, citation in structured.citations.items()}
-        found = Structured(structured.document_type, deepcopy(structured.data), citations)
+        found = Structured(structured.document_type, structured.data, dict(structured.citations))
         if structured.data is not None:
             self.check(context, found)
         return found

@@ -1,7 +1,7 @@
 """What structuring gives for a document."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -58,3 +58,7 @@ class Structured:
     """Sentences on why the document can't be accepted, beyond failed checks and doubtful citations."""
     table_areas: list[BoundingBox] = field(default_factory=list)
     """The tables that `data` uses. Unread ink in or beside them needs review."""
+
+    def give_reasons(self, pointer: str, reasons: Iterable[str]) -> None:
+        """In place of those it had. The citation is replaced, since another `Structured` may share it."""
+        self.citations[pointer] = replace(self.citations[pointer], reasons=list(dict.fromkeys(reasons)))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from verifield.model.data import Citation
 from verifield.structure.checks import check_faults, check_sums
 from verifield.structure.context import Context
 from verifield.structure.kind import Kind
@@ -58,12 +57,12 @@ def check(context: Context, structured: Structured) -> None:
 def check_against(context: Context, structured: Structured, found: Survey) -> None:
     accounts: list[dict[str, Any]] = structured.data.get("accounts") or []
     rows: list[dict[str, Any]] = structured.data.get("transactions") or []
-    doubted: list[tuple[str, Citation]] = []
+    doubted: list[tuple[str, str]] = []
 
     def printed(pointer: str, value: str | None) -> Term | None:
         citation = structured.citations.get(pointer)
         if (own := cited_term(context, citation, value)) and citation and citation.reasons:
-            doubted.append((own.block_id, citation))
+            doubted.append((own.block_id, pointer))
         return own
 
     terms = [
@@ -198,7 +197,7 @@ def _missing(accounts: list[dict[str, Any]], rows: list[dict[str, Any]], found: 
         yield "The last balance is carried forward to a page that isn't there."
 
 
-def _lift_settled_doubts(structured: Structured, doubted: list[tuple[str, Citation]]) -> None:
+def _lift_settled_doubts(structured: Structured, doubted: list[tuple[str, str]]) -> None:
     """`31,60` among points is 31.60 once the sums that it is in hold, and values that aren't in doubt are in them."""
     doubted_ids = {block_id for block_id, _ in doubted}
     confirmed, refuted = set(), set()
@@ -208,9 +207,10 @@ def _lift_settled_doubts(structured: Structured, doubted: list[tuple[str, Citati
             refuted |= ids
         elif ids - doubted_ids:
             confirmed |= ids
-    for block_id, citation in doubted:
+    for block_id, pointer in doubted:
         if block_id in confirmed and block_id not in refuted:
-            citation.reasons = [reason for reason in citation.reasons if reason not in _SETTLED_BY_SUMS]
+            reasons = structured.citations[pointer].reasons
+            structured.give_reasons(pointer, (reason for reason in reasons if reason not in _SETTLED_BY_SUMS))
 
 
 KIND = Kind(Statement, check)

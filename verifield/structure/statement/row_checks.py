@@ -71,11 +71,11 @@ def _doubt_disorder(
         is_spike = len(around) == 4 and around == sorted(around) and not around[1] <= days[place] <= around[2]
         other = row.get("postingDate") or row.get("valueDate")
         is_explained = other is not None and row.get("postingDate") and 0 <= _days_after(other, row["date"], 183) <= 7
-        citation = structured.citations.get(f"/transactions/{index}/date")
+        citation = structured.citations.get(pointer := f"/transactions/{index}/date")
         is_odd = (place not in kept if is_sorted else is_spike) and not is_explained and other != row["date"]
         readings = context.blocks[citation.block_ids[0]].readings if citation and citation.block_ids else []
         if citation and is_odd and readings and readings[-1].by == "ocr":
-            citation.reasons = [*citation.reasons, "out_of_order"]
+            structured.give_reasons(pointer, [*citation.reasons, "out_of_order"])
 
 
 def _longest_rise(values: Sequence[int]) -> set[int]:
