@@ -152,3 +152,29 @@ def test_a_sum_vouches_for_no_mark_that_its_column_shows_to_be_broken(spelling, 
     _, evidence = rated(spelling, *map(others.format, ["1.00", "2.00", "3.00", "4.00", "41.60"]))
     evidence[0].block.status, text = Status.NEEDS_REVIEW, evidence[0].block.text
     assert weigh(evidence, digits_only)[0] == (text, "needs_review")
+
+
+def test_a_long_sum_that_two_misreadings_close_doesnt_excuse_them_from_a_short_one():
+    def find_sums(opening, first, after_first, second, after_second, third, fourth, closing):
+        whole = adding_up(opening, first, second, third, fourth, to=closing)
+        return [whole, *running(opening, first, after_first, second, after_second)]
+
+    _, evidence = rated("100.00", "19.21", "118.21", "30.00", "148.21", "40.00", "50.00", "239.21")
+    assert weigh(evidence, find_sums)[1] == ("19.21", "needs_review")
+
+
+@pytest.mark.parametrize("printed_total", ["103.62", "103.60", "-915.76"])
+def test_an_amount_whose_sign_wore_off_is_flagged_beside_another_misreading(printed_total):
+    """The total is of its own side alone, or of both."""
+    doubtful = [f"1[{digit} .6|8 .4].{digit}7" for digit in "123456"]
+    _, evidence = rated("1019.36", "20.08", *doubtful, printed_total)
+    assert weigh(evidence, total)[:2] == [("1019.36", "needs_review"), ("20.08", "accepted")]
+
+
+def test_an_amount_that_the_other_sides_total_lacks_is_flagged():
+    def sides(credit, credits, *debits):
+        return [adding_up(credit, to=credits), *total(*debits)]
+
+    doubtful = [f"1[{digit} .6|8 .4].{digit}7" for digit in "123456"]
+    _, evidence = rated("5.00", "1024.36", "1019.36", "20.08", *doubtful, "333.60")
+    assert weigh(evidence, sides)[2:4] == [("1019.36", "needs_review"), ("20.08", "accepted")]

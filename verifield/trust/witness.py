@@ -1,6 +1,7 @@
 """Arithmetic as a witness: sums that hold vouch for their numbers, and sums that fail find the misread ones."""
 
 import math
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -30,6 +31,8 @@ COINCIDENCE = 0.001
 SECOND_SUM = 30
 """How much likelier an explanation is for each other sum, of different numbers, that it mends too."""
 MOVES_TRIED = {1: 400, 2: 120, 3: 30}
+SIGN_SLACK = Decimal("0.01")
+"""The share of a number that other misreadings may add to the gap of its lost sign."""
 SUSPECTS = 12
 FEW = 4
 VOUCHED = 0.998
@@ -109,6 +112,10 @@ class Witness:
                 if share > 0.01 or (len(suspects) <= FEW and is_plausible):
                     blamed.add(cell)
                     _doubt(cell, share, implied if cell is ranked[0] else None)
+        # A sign that has worn off leaves OCR no doubt, so its odds never point to it.
+        for cell in self._lacking_signs():
+            if cell not in blamed:
+                _doubt(cell, 0.5, None)
 
     def _holds(self, index: int, shift: Decimal = Decimal(0)) -> bool:
         return abs(self._gaps[index] + shift) <= self._sums[index].tolerance
@@ -119,7 +126,21 @@ class Witness:
         return sorted(failing, key=lambda index: len(self._sums[index].terms))
 
     def _suspects(self, index: int) -> list[Cell]:
-        return [cell for cell in self._members[index] if not any(map(self._holds, cell.terms))]
+        """Those in no sum that holds. If there are none, a long sum holds because misreadings cancel."""
+        members = self._members[index]
+        unvouched = [cell for cell in members if not any(map(self._holds, cell.terms))]
+        return unvouched or [cell for cell in members if not any(map(self._is_tight, cell.terms))]
+
+    def _lacking_signs(self) -> Iterator[Cell]:
+        """Suspects of long sums that would all but close a gap: once in a side's total, or twice in a balance."""
+        failing = self._failing()
+        in_long_sums = (index for index in failing if len(self._members[index]) > FEW)
+        suspects = ((cell, index) for index in in_long_sums for cell in self._suspects(index))
+        sizes = {cell: size for cell, index in suspects if (size := cell.implied(index, Decimal(0)))}
+        cells = sorted(sizes, key=sizes.__getitem__)
+        for size in (abs(self._gaps[index]) / times for index in failing for times in (1, 2)):
+            start, end = (bisect(cells, size * (1 + way * SIGN_SLACK), key=sizes.__getitem__) for way in (-1, 1))
+            yield from cells[start:end] if end - start <= FEW else ()
 
     def _explanation(self, index: int, changed: set[str]) -> tuple[Move, ...]:
         suspects = self._suspects(index)
