@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from glob import glob
 from typing import Any, get_args
 
 import structlog
@@ -108,7 +109,7 @@ class Runner(Client):
         self._wanted.clear()
         self._look_for_fleet()
         self._running = {ticket: run for ticket, run in self._running.items() if run[1].is_alive()}
-        for manifest in self._waiting() if self._is_the_only_server() else ():
+        for manifest in self._waiting() if len(self._running) < AT_ONCE and self._is_the_only_server() else ():
             if not self.is_local or len(self._running) >= AT_ONCE:
                 break
             # The same file twice at once would be read twice.
@@ -147,7 +148,7 @@ class Runner(Client):
     def _waiting(self) -> Iterator[Manifest]:
         """The marked runs that are open. The marks of those that have ended go on the way."""
         store, folder = self.fleet.store, self._home.root / _OURS
-        for mark in sorted(path.name for path in folder.glob("[0-9]*")):
+        for mark in sorted(glob("[0-9]*", root_dir=folder)):  # noqa: PTH207 - names alone are several times quicker
             _, made_at, ticket = mark.split("-")
             job_id, run = ticket.split(".")
             if manifest := store.find(keys.QUEUE + ticket, Manifest):
