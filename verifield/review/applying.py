@@ -9,7 +9,7 @@ from verifield.model.job import Options
 from verifield.model.page import Status
 from verifield.model.question import Consultation
 from verifield.model.result import DocumentStatus, Result
-from verifield.model.review import DataAction, Decision, Dismiss, Reject, Undo, Waive
+from verifield.model.review import AddRow, DataAction, Decision, Dismiss, Reject, Remove, SetValue, Undo, Waive
 from verifield.review import checks
 from verifield.review.anchors import Blocks
 from verifield.review.edits import Editor
@@ -80,13 +80,15 @@ class Review:
     def _edit(self, draft: Draft, layout: Layout, structured: Structured) -> None:
         schema, context = self._options.json_schema, Context.of(draft.pages, layout, self._options.locale)
         kind = None if schema else kind_of_type(structured.document_type)
-        before = replace(kind.findings(context, structured), data=None, citations={}, sums=[]) if kind else None
+        changes_data = any(isinstance(decision.action, SetValue | AddRow | Remove) for decision in self._standing)
+        before = None
+        if kind and changes_data:
+            structured.sums = []  # they are found anew, and a long statement has no room for both
+            before = replace(kind.findings(context, structured), data=None, citations={}, sums=[])
         editor = Editor(structured, Blocks(draft.pages), schema)
         editor.apply(self._standing)
-        if editor.has_edited:
+        if changes_data:
             if kind and before:
-                redone = {check.name for check in before.checks}
-                structured.sums = [each for each in structured.sums if each.check not in redone]  # to make room
                 checks.replace_findings(structured, before, kind.findings(context, structured))
             if schema:
                 checks.recheck_schema(structured, schema)

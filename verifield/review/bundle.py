@@ -49,6 +49,7 @@ def _parts(store: Store, lines: Sequence[Line]) -> Iterator[tuple[str, bytes | P
         suffix = suffix or source_suffix(store, result)
         yield f"{folder}/history.json", to_json(history, indent=2)
         yield f"{folder}/decisions.json", to_json(result.decisions, indent=2)
+        del result  # its data and the whole result wouldn't fit in memory together
         yield from _copied(f"{folder}/viewer.html", partial(write_export, results.load(store, key), "html", store))
     yield f"{archive.SOURCE}{suffix}", store.local_path(keys.source(document_id))
     for key in sorted(evidence):

@@ -9,7 +9,7 @@ from verifield.structure.schema.source import Json, errors
 def replace_findings(structured: Structured, before: Structured, after: Structured) -> None:
     redone = {check.name for check in before.checks + after.checks}
     structured.checks = after.checks + [check for check in structured.checks if check.name not in redone]
-    structured.sums = after.sums + [each for each in structured.sums if each.check not in redone]
+    structured.sums = after.sums
     structured.warnings = [
         warning for warning in structured.warnings if warning not in before.warnings
     ] + after.warnings

@@ -31,7 +31,6 @@ class Editor:
         self._settled: list[tuple[Decision, Citation]] = []
         self._citing: dict[str, dict[str, set[int]]] = {}
         """For the lists that were searched: the entries that cite each block."""
-        self.has_edited = False
         self.assigned: set[str] = set()
         """The blocks for which a person typed a value."""
 
@@ -66,7 +65,6 @@ class Editor:
                 self._remove(path)
         decision.block_ids = [block.id for block in blocks]
         if not isinstance(action, ConfirmValue):
-            self.has_edited = True
             self._citing.clear()
 
     def _path(self, given: str, entries: list[list[Anchor]], inserts: bool) -> Path:
