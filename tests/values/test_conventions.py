@@ -129,3 +129,20 @@ def test_every_value_of_a_generated_statement_is_found(name):
 )
 def test_rupees_are_india_s_unless_an_address_says_otherwise(lines, currency):
     assert settle(lines).currency == currency
+
+
+@pytest.mark.parametrize(
+    ("lines", "locale", "iso", "doubt"),
+    [
+        (["26/01/03", "26/01/17"], None, "2003-01-26", "ambiguous"),
+        (["25.12.30", "26.01.02", "Total £4.00"], None, "2030-12-25", "ambiguous"),
+        (["26/01/03", "26/01/17"], "ja_JP", "2026-01-03", None),
+        (["26/01/03", "26/01/17"], "en_GB", "2003-01-26", None),
+        (["26/01/25", "26/01/26"], None, "2025-01-26", None),
+        (["01/05/26", "01/31/29"], None, "2026-01-05", None),
+        (["26/01/26", "14/03/09"], None, "2026-01-26", None),
+    ],
+)
+def test_short_dates_that_share_their_start_may_have_the_year_first(lines, locale, iso, doubt):
+    date = find_dates(lines[0], settle(lines, locale))[0]
+    assert (date.iso, date.doubt) == (iso, doubt)

@@ -23,6 +23,8 @@ class Conventions:
     group: str | None = None
     """The thousands separator: `,`, `.`, `'` or a space."""
     order: Order | None = None
+    may_be_year_first: bool = False
+    """Whether dates such as `26/01/03` are in doubt, whatever the order."""
     language: str | None = None
     """ISO 639, such as `de`."""
     currency: str | None = None

@@ -199,6 +199,9 @@ def _from_figures(start: int, end: int, conventions: Conventions, a: str, b: str
     if conventions.order == "YMD" and len(c or "") < 4:
         readings["YMD"] = (_year(a), second, int(c)) if c else readings["MDY"]
     readings = {order: day for order, day in readings.items() if exists(*day)}
+    if conventions.may_be_year_first and c and len(a) == len(c) == 2 and exists(_year(a), second, int(c)):
+        likeliest = conventions.order if conventions.order in readings else next(iter(readings), None)
+        return Date(start, end, *readings[likeliest], "ambiguous", likeliest) if likeliest else None
     if conventions.order in readings:
         return Date(start, end, *readings[conventions.order], None, conventions.order)
     if not readings:

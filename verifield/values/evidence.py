@@ -57,8 +57,10 @@ def settle(lines: Iterable[str] = (), locale: str | None = None) -> Conventions:
     decimal, group = _separators(amounts, setting, places or tongue)
     known = replace(known, decimal=decimal, group=group, currency=currency)
     hinted = _hinted_orders(places + tongue, currency)
-    order = _order(figures, known, locales.orders(setting) if setting else set(), hinted)
-    return replace(known, order=order, sign_letters=_sign_letters(amounts, language))
+    dates = [(text, date) for text in figures for date in find_dates(text, known)]
+    order = _order(dates, known, locales.orders(setting) if setting else set(), hinted)
+    is_unsure = not setting and order != "YMD" and _may_be_year_first(dates)
+    return replace(known, order=order, may_be_year_first=is_unsure, sign_letters=_sign_letters(amounts, language))
 
 
 def _only(values: Collection[T]) -> T | None:
@@ -137,8 +139,17 @@ def _sign_letters(amounts: Amounts, language: str | None) -> str:
     return next((pair for pair in _SIGN_PAIRS if letters == set(pair)), "SH" if language == "de" else "")
 
 
-def _order(texts: Collection[str], known: Conventions, setting: set[Order], hinted: set[Order]) -> Order | None:
-    dates = [(text, date) for text in texts for date in find_dates(text, known)]
+def _may_be_year_first(dates: list[tuple[str, Date]]) -> bool:
+    """`26/01/03` and `26/01/17` are likelier two days of a month than one day in years far apart."""
+    short = (_FIGURES.findall(text, date.start, date.end) for text, date in dates if date.order and date.year)
+    ends = [(int(first), int(last)) for first, _, last, *rest in short if len(first) == len(last) == 2 and not rest]
+    if not ends:
+        return False
+    firsts, lasts = zip(*ends, strict=True)
+    return min(firsts) > 12 and max(lasts) <= 31 and max(firsts) - min(firsts) <= 1 < max(lasts) - min(lasts)
+
+
+def _order(dates: list[tuple[str, Date]], known: Conventions, setting: set[Order], hinted: set[Order]) -> Order | None:
     firm: dict[Order, set[str]] = {}
     frail: dict[Order, set[str]] = {}
     for text, date in dates:
