@@ -145,7 +145,7 @@ def _may_be_year_first(dates: list[tuple[str, Date]]) -> bool:
     ends = [(int(first), int(last)) for first, _, last, *rest in short if len(first) == len(last) == 2 and not rest]
     if not ends:
         return False
-    firsts, lasts = zip(*ends, strict=True)
+    firsts, lasts = [first for first, _ in ends], [last for _, last in ends]
     return min(firsts) > 12 and max(lasts) <= 31 and max(firsts) - min(firsts) <= 1 < max(lasts) - min(lasts)
 
 
