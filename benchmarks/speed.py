@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--pages", type=int, default=20, help="scanned pages to generate")
     parser.add_argument("--engine", help="Verifield's OCR engine")
-    parser.add_argument("--peers", nargs="*", choices=("rapidocr", "paddleocr"), default=("rapidocr", "paddleocr"))
+    parser.add_argument("--peers", nargs="*", choices=("rapidocr", "paddleocr"), default=("rapidocr",))
     parser.add_argument("--rounds", type=int, default=1, help="turns for each reader")
     parser.add_argument("--warm", action="store_true", help="also time Verifield with its models already loaded")
     arguments = parser.parse_args()

@@ -4,19 +4,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from threading import Condition, Semaphore
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
-Output = TypeVar("Output")
 
 
 @dataclass
-class _Batch(Generic[Item, Output]):
+class _Batch[Item, Output]:
     items: list[Item] = field(default_factory=list)
     outputs: Future[Sequence[Output]] = field(default_factory=Future)
 
 
-class Batcher(Generic[Item, Output]):
+class Batcher[Item, Output]:
     """The first thread in a batch sends it. It goes on filling while it waits for a slot, so load makes it larger."""
 
     def __init__(self, send: Callable[[list[Item]], Sequence[Output]], size: int, slots: int, linger: float) -> None:

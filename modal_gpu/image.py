@@ -8,7 +8,8 @@ import modal
 from verifield.ocr.model_files import ONNX, PADDLE, Format, pin
 from verifield.settings import Settings
 
-PYTHON = "3.11"
+PYTHONS = {"native": "3.14", "paddle": "3.13"}
+"""The latest that each engine's GPU library is built for."""
 PADDLE_BUILD = "paddlepaddle-gpu==3.2.0"
 MODELS = "/models"
 CARRIED_SETTINGS = ("modal_app", "modal_engine", "modal_cpu", "model_size", "ocr_language")
@@ -17,7 +18,7 @@ CARRIED_SETTINGS = ("modal_app", "modal_engine", "modal_cpu", "model_size", "ocr
 
 def define_image(settings: Settings) -> modal.Image:
     """Reaches no network: Modal builds it on deployment."""
-    image = modal.Image.debian_slim(python_version=PYTHON)
+    image = modal.Image.debian_slim(python_version=PYTHONS[settings.modal_engine])
     if settings.modal_engine == "paddle":
         image = image.apt_install("libgl1", "libglib2.0-0", "libgomp1")
         image = image.pip_install(PADDLE_BUILD, index_url=settings.modal_paddle_index)

@@ -1,13 +1,14 @@
 # One image for every service. From the repository's root:
 #   docker build -f ops/Dockerfile --build-arg EXTRAS=modal -t verifield .
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 ARG EXTRAS=""
 WORKDIR /source
 COPY . .
+RUN case "$EXTRAS" in *paddle*) cp constraints-paddle.txt constraints.txt;; esac
 RUN python -m venv /opt/verifield \
     && /opt/verifield/bin/pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS:+[$EXTRAS]}"
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 ARG EXTRAS=""
 # PaddleOCR brings the build of OpenCV that needs these.
 RUN case "$EXTRAS" in *paddle*) \

@@ -10,7 +10,7 @@ from verifield.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 
-for name in [name for name in os.environ if name.startswith(("VERIFIELD_", "AWS_", "MODAL_"))]:
+for name in [name for name in os.environ if name.startswith(("VERIFIELD_", "AWS_", "MODAL_", "HF_HUB_ETAG"))]:
     del os.environ[name]
 os.environ.update(
     AWS_ACCESS_KEY_ID="test",

@@ -6,15 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile, SpooledTemporaryFile
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 IN_MEMORY = 4 << 20
 """Bytes. Most documents never touch the disk."""
 
 
-class Spool(Generic[T]):
+class Spool[T]:
     """Its file is private and has no name, and goes when the spool does."""
 
     def __init__(self) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import structlog
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
@@ -26,8 +25,6 @@ from workers.fleet import Fleet
 from workers.gate import TURN_MISSED, RedisGate
 from workers.ledger import Claim
 from workers.pools import HOLD_SECONDS, Pool
-
-T = TypeVar("T")
 
 MOST_DELAY = 60.0
 _MAYBE_BILLED = ("modal_timed_out", "model_empty_reply", "model_timeout", "modal_crashed")
@@ -168,12 +165,12 @@ class Execution:
             delete_content(store, job.document_id)
         return True
 
-    def _patiently(self, action: Callable[[], T]) -> T:
+    def _patiently[T](self, action: Callable[[], T]) -> T:
         """Sits out a restart of Redis. Past that the lease runs out, and the next try finds the output stored."""
         return _through_outage(action, self._settings.lease_seconds)
 
 
-def _through_outage(action: Callable[[], T], seconds: float) -> T:
+def _through_outage[T](action: Callable[[], T], seconds: float) -> T:
     stop = stop_after_delay(seconds)
     return Retrying(retry=retry_if_exception_type(Outage), wait=wait_fixed(0.5), stop=stop, reraise=True)(action)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from benchmarks.generate.sheet import save
+from verifield.export.pdf_picture import cover_with_picture
 
 Ink = NDArray[np.float32]
 """A page's pixels, from 0 for paper to 1 for black."""
@@ -68,7 +69,7 @@ def scan(
             ink = np.asarray(cv2.warpAffine(ink, turn, (pixmap.w, pixmap.h), flags=cv2.INTER_CUBIC), np.float32)
             sheet = scanned.new_page(width=page.rect.width, height=page.rect.height)
             image = _encode(_wear(ink, quality, strength, rng), quality)
-            sheet.insert_image(sheet.rect, stream=image, keep_proportion=False)
+            cover_with_picture(scanned, sheet, image)
             transforms.append(np.asarray(turn / [1, 1, scale], np.float64))
         return save(scanned), transforms
 

@@ -8,15 +8,14 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
-T = TypeVar("T")
 VERIFIELD = [sys.executable, "-m", "verifield"]
 
 
-def until(condition: Callable[[], T], seconds: float = 120, ignoring: Any = ()) -> T:
+def until[T](condition: Callable[[], T], seconds: float = 120, ignoring: Any = ()) -> T:
     deadline = time.monotonic() + seconds
     while True:
         with suppress(ignoring):

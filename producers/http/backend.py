@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import lru_cache, partial
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
@@ -23,8 +23,6 @@ from verifield.store import keys, open_store
 from workers import home, records
 from workers.fleet import Fleet
 from workers.loops import repeat
-
-T = TypeVar("T")
 
 LONG_PAGES, LONG_AT_ONCE = 100, 2
 IDLE_SECONDS = 10
@@ -97,7 +95,7 @@ class Backend:
             self._image_keys.cache_clear()  # the file was deleted, and then read again
         raise UsageError("no_such_page", "The result has no picture of that page.")
 
-    def perform(self, seen: Result, task: Callable[..., T], *arguments: Any, risky: bool = False) -> T:
+    def perform[T](self, seen: Result, task: Callable[..., T], *arguments: Any, risky: bool = False) -> T:
         """Calls `task(store, ...)` for the result with that outline.
 
         A long document gets a process of its own, whose memory goes with it. Risky work could crash the server.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from verifield import results
 from verifield.evaluate.truth import Truth
@@ -19,10 +19,8 @@ from verifield.store import Store, open_store
 if TYPE_CHECKING:
     from workers.fleet import Fleet
 
-T = TypeVar("T")
 
-
-def with_store(settings: Settings, work: Callable[..., T], *arguments: Any) -> T:
+def with_store[T](settings: Settings, work: Callable[..., T], *arguments: Any) -> T:
     return work(open_store(settings), *arguments)
 
 

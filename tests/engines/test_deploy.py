@@ -91,9 +91,11 @@ print(app.__file__, app.Ocr().read.local(batch)["pages"][0]["lines"][0]["text"],
     assert not unpinned, "Add these to modal_gpu/requirements/common.in, and run lock.sh"
 
 
-@pytest.mark.parametrize("engine", ["paddle", "native"])
-def test_the_images_use_the_versions_that_are_tested(engine):
-    tested = dict(line.split()[0].split("==") for line in (ROOT / "constraints.txt").read_text().splitlines())
+@pytest.mark.parametrize(
+    ("engine", "constraints"), [("paddle", "constraints-paddle.txt"), ("native", "constraints.txt")]
+)
+def test_the_images_use_the_versions_that_are_tested(engine, constraints):
+    tested = dict(line.split()[0].split("==") for line in (ROOT / constraints).read_text().splitlines())
     pinned = dict(pin.split("==") for pin in pinned_packages(engine))
     assert {name: tested.get(name, version) for name, version in pinned.items()} == pinned
 

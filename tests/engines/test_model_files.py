@@ -37,7 +37,7 @@ def test_every_model_that_a_setting_can_name_is_pinned():
 
 def test_the_pinned_revision_is_fetched_once_and_with_no_token(hub, published):
     assert find_model(NAME, None).weights.read_bytes() == b"weights"
-    assert all(PINS[f"{NAME}_onnx"]["revision"] in path for path, _ in hub.requests)
+    assert [path for path, _ in hub.requests if PINS[f"{NAME}_onnx"]["revision"] not in path] == []
     assert not any("hf_own" in str(headers) for _, headers in hub.requests)
     hub.requests.clear()
     assert find_model(NAME, None).weights.read_bytes() == b"weights"

@@ -15,6 +15,7 @@ from typing import BinaryIO
 
 import pymupdf
 
+from verifield.export.pdf_picture import cover_with_picture, resources_of
 from verifield.model.page import Page, TextBlock, Word
 from verifield.model.result import Result
 from verifield.store import Store
@@ -49,7 +50,7 @@ def _write(result: Result, store: Store, path: Path) -> None:
             for page in result.pages[start : start + PAGES_AT_ONCE]:
                 sheet = document.new_page(width=page.width, height=page.height)
                 if page.image_key:
-                    sheet.insert_image(sheet.rect, stream=store.require(page.image_key), keep_proportion=False)
+                    cover_with_picture(document, sheet, store.require(page.image_key))
                 _add_text(document, sheet, page, fonts)
             document.save(path, incremental=bool(start), encryption=_AS_IT_IS, deflate=True, no_new_id=True)
         pymupdf.TOOLS.store_shrink(100)
@@ -59,8 +60,7 @@ def _add_text(document: pymupdf.Document, sheet: pymupdf.Page, page: Page, fonts
     words = [operators for block in page.text_blocks for operators in _block(block, page.height, fonts)]
     streams = [*sheet.get_contents(), _stream(document, "\n".join(["BT 3 Tr", *words, "ET"]))]
     document.xref_set_key(sheet.xref, "Contents", f"[{' '.join(f'{number} 0 R' for number in streams)}]")
-    resources = int(document.xref_get_key(sheet.xref, "Resources")[1].split()[0])
-    document.xref_set_key(resources, "Font", f"{fonts.number} 0 R")
+    document.xref_set_key(resources_of(document, sheet), "Font", f"{fonts.number} 0 R")
 
 
 def _block(block: TextBlock, page_height: float, fonts: "_Fonts") -> Iterator[str]:

@@ -12,11 +12,9 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from verifield.model.errors import BadInput, VerifieldError
-
-T = TypeVar("T")
 
 # Each child has one core; the allocator's settings keep memory level over pages of differing sizes, without
 # handing it back and faulting it in again for each.
@@ -39,7 +37,7 @@ class Sandbox:
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
 
-    def run(self, function: Callable[..., T], *arguments: Any, timeout: float | None) -> T:
+    def run[T](self, function: Callable[..., T], *arguments: Any, timeout: float | None) -> T:
         child = self._child if self._child and self._child.poll() is None else self._start()
         assert child.stdin and child.stdout
         overdue = threading.Event()

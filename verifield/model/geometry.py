@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, GetCoreSchemaHandler
 from pydantic_core import core_schema
@@ -15,7 +15,6 @@ Segment = tuple[Point, Point]
 Polygon = list[Point]
 """Four corners, clockwise from the one at the top left of the text as it is read."""
 
-T = TypeVar("T")
 
 _LARGEST_SHARED = 1200
 
@@ -37,7 +36,7 @@ def hundredths(length: float) -> float:
     return _kept_once(round(length, 2))
 
 
-class _Packed(Sequence[T]):
+class _Packed[T](Sequence[T]):
     """Equals, and prints as, the list that it stands for."""
 
     __slots__ = ()

@@ -47,7 +47,7 @@ class PaddleEngine:
             image, 0, -height % DETECTOR_STRIDE, 0, -width % DETECTOR_STRIDE, cv2.BORDER_REPLICATE
         )
         (found,) = self._detector.predict([_bgr(padded)], max_side_limit=UNLIMITED)
-        return np.asarray(found["dt_polys"], np.float32).reshape(-1, 4, 2) + 0.5
+        return np.asarray(found["dt_polys"], np.float32).reshape(-1, 4, 2) + np.float32(0.5)
 
     def recognize(self, crops: Sequence[Image]) -> list[Frames]:
         lines = [_bgr(resize(crop, line_width(crop), LINE_HEIGHT)) for crop in crops]

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def in_background(call: Callable[[], T]) -> Future[T]:
+def in_background[T](call: Callable[[], T]) -> Future[T]:
     """Unlike an executor's, this thread can be abandoned: the process doesn't wait for it at exit."""
     outcome: Future[T] = Future()
 

@@ -59,7 +59,7 @@ class Shape:
             self.width > EM / 5
             and 0.8 < self.width / self.height < 1.25
             and self.top + self.height < -1
-            and self.pixels.mean() > 160
+            and float(self.pixels.mean()) > 160
         )
 
     def is_barcode(self) -> bool:
@@ -98,7 +98,7 @@ def doubt(shape: Shape, claim: str) -> Specimen | None:
     distances[[_ALPHABET.index(twin) for twin in _TWINS.get(claim, "")]] += MARGIN
     # Other alphabets share shapes with this one.
     margin = -MARGIN if claim.isalpha() and not claim.isascii() else MARGIN
-    return None if claimed < min(NEAR, distances.min() - margin) else shape.specimen(claim, nearest)
+    return None if claimed < min(NEAR, float(distances.min()) - margin) else shape.specimen(claim, nearest)
 
 
 @cache

@@ -3,12 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from verifield.model.base import Record
 from verifield.model.errors import VerifieldError
-
-R = TypeVar("R", bound=Record)
 
 
 class NotStored(VerifieldError):
@@ -66,11 +64,11 @@ class Store(ABC):
             raise NotStored.at(key)
         return content
 
-    def find(self, key: str, kind: type[R]) -> R | None:
+    def find[R: Record](self, key: str, kind: type[R]) -> R | None:
         content = self.get(key)
         return None if content is None else kind.model_validate_json(content)
 
-    def load(self, key: str, kind: type[R]) -> R:
+    def load[R: Record](self, key: str, kind: type[R]) -> R:
         return kind.model_validate_json(self.require(key))
 
     def save(self, key: str, record: Record) -> None:

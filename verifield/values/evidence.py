@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from verifield.values import locales
 from verifield.values.conventions import Conventions, Order
@@ -17,7 +17,6 @@ from verifield.values.periods import find_periods
 if TYPE_CHECKING:
     from babel import Locale
 
-T = TypeVar("T")
 Amounts = list[tuple[str, Number]]
 """Each with its line."""
 
@@ -63,11 +62,11 @@ def settle(lines: Iterable[str] = (), locale: str | None = None) -> Conventions:
     return replace(known, order=order, may_be_year_first=is_unsure, sign_letters=_sign_letters(amounts, language))
 
 
-def _only(values: Collection[T]) -> T | None:
+def _only[T](values: Collection[T]) -> T | None:
     return next(iter(values)) if len(values) == 1 else None
 
 
-def _prevailing(counts: Counter[T], lead: float = _MAJORITY) -> T | None:
+def _prevailing[T](counts: Counter[T], lead: float = _MAJORITY) -> T | None:
     ranked = counts.most_common(2)
     return ranked[0][0] if ranked and (len(ranked) == 1 or ranked[0][1] >= lead * ranked[1][1]) else None
 

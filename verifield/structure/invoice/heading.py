@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
-from typing import Generic, TypeVar
 
 from verifield.layout.text import Run
 from verifield.structure.invoice.lines import Line, has_words, is_sure
@@ -21,7 +20,6 @@ from verifield.structure.invoice.words import (
 from verifield.structure.labels import Found, skeleton
 from verifield.values import Conventions, Date, find_dates, find_periods, parse_amount, parse_date
 
-T = TypeVar("T")
 _TITLES = ("invoice", "credit_note", "receipt")
 _NUMBER_RANKS = {
     "credit_number": 4,
@@ -47,7 +45,7 @@ _LONGEST_LABELLED, _HEAD_LINES, _HEADLINE_WORDS = 14, 4, 5
 
 
 @dataclass(frozen=True, slots=True)
-class Mention(Generic[T]):
+class Mention[T]:
     value: T
     run: Run
     rank: float
@@ -71,7 +69,7 @@ class Heading:
         return next((each for each in self.titles if each.rank >= 0.8 * tallest), None)
 
 
-def leading(mentions: list[Mention[T]]) -> list[Mention[T]]:
+def leading[T](mentions: list[Mention[T]]) -> list[Mention[T]]:
     """One mention of each value that has the best rank. More than one are rivals."""
     best = max((each.rank for each in mentions), default=0)
     keys = dict.fromkeys(each.key for each in mentions if each.rank == best)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import TypeVar
 
 from verifield.layout.text import Run
 from verifield.structure.builder import money
@@ -25,7 +24,6 @@ from verifield.values import (
 )
 from verifield.values.numbers import parse_amount
 
-Found = TypeVar("Found", Number, Date)
 Plain = str | int | float | bool
 
 _TIME = re.compile(r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\b)?", re.IGNORECASE)
@@ -149,7 +147,7 @@ def _words(run: Run, start: int, end: int) -> Copy:
     return Copy(words.text, words)
 
 
-def _only(values: Sequence[Found], start: int, end: int, kind: str) -> Found:
+def _only[Found: (Number, Date)](values: Sequence[Found], start: int, end: int, kind: str) -> Found:
     within = [value for value in values if value.start < end and start < value.end]
     if len(within) != 1:
         raise Unusable(f"several {kind}s are there. Quote one" if within else f"no {kind} is there")
