@@ -34,7 +34,7 @@ LIE_SHARE = 0.3
 # The qualities that each set goes round, its size, and its first seed.
 SETS = {
     "fit": (["good", "worn", "fax", "office", "worn", "fax"], 36, 1000),
-    "worn": (["worn", "fax"], 100, 5100),
+    "worn": (["worn", "fax"], 100, 5300),
     "clean": (["good"], 26, 3000),
     "good": (["good"], 21, 4500),
 }

@@ -6,6 +6,7 @@ from tests.trust.columns import rated
 from verifield.model.errors import SetupError
 from verifield.trust.columns import Column
 from verifield.trust.meaning import meaning
+from verifield.trust.rating import MISSHAPEN
 from verifield.trust.reasons import explanation
 from verifield.trust.risk import risk_model
 
@@ -80,3 +81,26 @@ def test_check_digits_vouch_for_an_iban(last, status):
 def test_an_amount_with_a_broken_mark_is_flagged_however_sure_ocr_is(text):
     _, evidence = rated(text, "1,204.50", "2,310.00", "4,118.25", "9,001.10")
     assert evidence[0].block.status == "needs_review"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("3,165.00 Or", "needs_review"), ("3,165.00Gr", "needs_review"), ("3,165.00 Cr", "accepted")],
+)
+def test_a_garbled_side_is_flagged_however_sure_ocr_is(text, status):
+    _, evidence = rated(text, "1,204.50 Dr", "2,310.00 Dr", "4,118.25 Dr", "9,001.10 Dr")
+    assert evidence[0].block.status == status
+
+
+def test_a_lone_tax_code_is_no_garbled_side():
+    _, evidence = rated("3.10 ZR", "4.50 SR", "2.00 SR", "8.25 SR")
+    assert evidence[0].block.status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_capped"),
+    [("618 14 16.11.26", True), ("16.11.26 1,2O4.50", True), ("618.14 16.11.26", False), ("16.11.26 12:30", False)],
+)
+def test_a_broken_amount_is_flagged_when_it_shares_a_block_with_a_date(text, is_capped):
+    _, evidence = rated(text, "15.11.26", "17.11.26", "18.11.26", "19.11.26")
+    assert (evidence[0].block.confidence <= MISSHAPEN) is is_capped

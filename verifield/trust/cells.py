@@ -116,7 +116,8 @@ class Cell:
         column = self.evidence.column
         lone_letters = set(_LONE_LETTER.findall(text)) - set(_LONE_LETTER.findall(" ".join(column.texts)))
         is_marked = sum(bool(re.search(r"[$€£¥₹]|[CD][Rr]", other)) for other in column.texts) > 2
-        return not (lone_letters and is_marked) and column.oddities(text).get("lacks_currency", 0.0) < 0.8
+        is_garbled = (lone_letters and is_marked) or column.shows_a_garbled_side(text)
+        return not is_garbled and column.oddities(text).get("lacks_currency", 0.0) < 0.8
 
     def _is_oddly_grouped(self, text: str) -> bool:
         return self.evidence.column.oddities(text).get("odd_grouping", 0.0) > 0.6

@@ -16,6 +16,8 @@ CENTS = ".99"
 
 DATE = re.compile(r"(?<![\d.,])(?:\d{4}|[0-3]?\d)([-/.])[0-3]?\d\1(?:\d{4}|\d\d)(?!\d)|^[0-3]\d\.[01]\d\.(?!\d)")
 _FIGURE = re.compile(r"(?P<before>\D{0,5}?)(?P<core>[.,]?\d(?:.{0,20}\d)?)(?P<after>\D{0,5})")
+_LETTERS_AFTER = re.compile(r"[.,]\d\d ?(\w{1,3})\W?$")
+_SIDES = ("cr", "dr", "db", "od")
 _WELL_FORMED = re.compile(
     r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?P<group>[.,'’ ])\d{3}(?:(?P=group)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?=\.))?"
     r"(?(group)(?!(?P=group)))[.,]\d\d"
@@ -77,12 +79,22 @@ class Column:
             "odd_sign": (signed == (0 if is_signed else len(others))) * len(others) / total,
         }
 
+    def shows_a_garbled_side(self, text: str) -> bool:
+        """`Or` or `0r` after an amount, where most of the column has `Dr` or `Cr`."""
+        is_marked = 2 * sum(_letters_after(other) in _SIDES for other in self.texts) > len(self.texts)
+        return is_marked and _letters_after(text) not in (*_SIDES, "")
+
     def is_odd(self, text: str) -> bool:
         """A sign doesn't count: one refund among payments is nothing strange."""
         return any(strength > 0.6 for name, strength in self.oddities(text).items() if name != "odd_sign")
 
 
 NO_COLUMN = Column([])
+
+
+def _letters_after(text: str) -> str:
+    found = _LETTERS_AFTER.search(text)
+    return found[1].lower() if found and not found[1].isdigit() else ""
 
 
 def find_columns(page: Page) -> dict[str, Column]:

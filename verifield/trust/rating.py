@@ -7,7 +7,7 @@ from verifield.model.page import Page, Status
 from verifield.model.reading import ReadLine
 from verifield.settings.core import CoreSettings
 from verifield.spool import Spool
-from verifield.trust.columns import CENTS, NO_COLUMN, find_columns, shape_of
+from verifield.trust.columns import CENTS, DATE, NO_COLUMN, find_columns, shape_of
 from verifield.trust.evidence import Evidence, Line
 from verifield.trust.meaning import digits_of
 from verifield.trust.reasons import doubts
@@ -25,6 +25,7 @@ _DAMAGED_AMOUNT = re.compile(
     r"\W{0,2}\d[\d,.']*[OoIlSB:;][\d,.']*[.,]\d\d\W?"
     r"|\W?(?:[$€£¥₹]\d+|\W?\d{1,3}[,.']\d{3})(?:[,.']\d{3})*[:;]\d\d\W?"
 )
+_SPACE_FOR_POINT = re.compile(r"\W{0,2}\d[\d,.']* \d\d\W?")
 MISSHAPEN = 0.85
 """The most for an amount whose cents, grouping or digits are broken. These are too rare to be fitted."""
 
@@ -41,7 +42,7 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings, spoo
         block.confidence = model.confidence(signals) if signals else 0.0
         lacks_cents = signals and signals.get("lacks_cents", 0) > 0.6 and _BARE_NUMBER.fullmatch(block.text)
         is_oddly_grouped = signals and signals.get("odd_grouping", 0) > 0.8
-        if lacks_cents or is_oddly_grouped or _DAMAGED_AMOUNT.fullmatch(block.text):
+        if lacks_cents or is_oddly_grouped or _is_damaged(block.text) or column.shows_a_garbled_side(block.text):
             block.confidence = min(block.confidence, MISSHAPEN)
         if signals and _is_proven_iban(block.text):
             block.confidence = max(block.confidence, WITH_CHECK_DIGITS)
@@ -52,6 +53,12 @@ def rate(page: Page, lines: Mapping[str, ReadLine], settings: CoreSettings, spoo
         kept = Line(line.text, line.score, (line.frames, *line.other_frames), column.texts, bar, block.confidence)
         evidence[block.id] = Evidence(block, spool, spool.put(kept))
     return evidence
+
+
+def _is_damaged(text: str) -> bool:
+    """An amount that shares its block with a date is held against the dates' column, so its own can't speak for it."""
+    rest, dates = DATE.subn("", text)
+    return bool(_DAMAGED_AMOUNT.fullmatch(rest.strip()) or (dates and _SPACE_FOR_POINT.fullmatch(rest.strip())))
 
 
 def _is_proven_iban(text: str) -> bool:
