@@ -10,6 +10,7 @@ from verifield.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 
+# A huge HF_HUB_ETAG_TIMEOUT overflows the hub's HTTP client when it connects to the stand-in.
 for name in [name for name in os.environ if name.startswith(("VERIFIELD_", "AWS_", "MODAL_", "HF_HUB_ETAG"))]:
     del os.environ[name]
 os.environ.update(

@@ -81,8 +81,9 @@ class Column:
 
     def shows_a_garbled_side(self, text: str) -> bool:
         """`Or` or `0r` after an amount, where most of the column has `Dr` or `Cr`."""
-        is_marked = 2 * sum(_letters_after(other) in _SIDES for other in self.texts) > len(self.texts)
-        return is_marked and _letters_after(text) not in (*_SIDES, "")
+        if _letters_after(text) in (*_SIDES, ""):
+            return False
+        return 2 * sum(_letters_after(other) in _SIDES for other in self.texts) > len(self.texts)
 
     def is_odd(self, text: str) -> bool:
         """A sign doesn't count: one refund among payments is nothing strange."""
